@@ -101,3 +101,11 @@ it("runs a credential plugin beside the kubeconfig once, however many calls wait
   expect(await Promise.all([ask(), ask(), ask()])).toEqual(Array(3).fill("Bearer from-a-plugin"));
   expect(readFileSync(join(dir, "plugin.runs"), "utf8")).toBe("ran\n");
 });
+
+it.each([{ "as-groups": ["admins"] }, { "as-uid": "7" }, { "as-user-extra": { scopes: ["view"] } }])(
+  "refuses %j by name, since the calls would have other rights",
+  async (field) => {
+    await expect(credentialSeenAs({ as: "jo", ...field })).rejects.toThrow(`has "${Object.keys(field)}"`);
+    await expect(credentialSeenAs({ as: "jo", "as-groups": [] })).resolves.toBeDefined();
+  },
+);

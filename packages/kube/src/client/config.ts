@@ -14,10 +14,18 @@ export interface KubeConfigSource {
   context?: string;
 }
 
+/** The library drops these, and calls would then be made with other rights than kubectl's. */
+const UNSUPPORTED = ["as-groups", "as-uid", "as-user-extra"];
+
 /** Reads only the source that it is given: there is no default file and no default server. */
 export function loadKubeConfig({ path, inCluster, context }: KubeConfigSource): KubeConfig {
   const config = path ? fromFiles(path) : fromServiceAccount(inCluster);
   if (context !== undefined) config.setCurrentContext(context);
+  const unsupported = textAt(config.getCurrentUser(), "unsupported");
+  if (unsupported)
+    throw new Error(
+      `The user in the kubeconfig ${path} has "${unsupported}", which is not supported. Use "as" alone.`,
+    );
   if (config.getCurrentCluster()?.server) return config;
   const current = config.getCurrentContext();
   throw new Error(
@@ -62,9 +70,11 @@ function fromFile(path: string): KubeConfig {
     config.loadFromString(text);
     config.makePathsAbsolute(dirname(path));
     const written = valueAt(load(text), "users");
-    config.users = config.users.map((user, index) =>
-      asKubectlReads(user, valueAt(written, String(index), "user"), dirname(path)),
-    );
+    config.users = config.users.map((user, index) => {
+      const own = valueAt(written, String(index), "user");
+      const unsupported = UNSUPPORTED.find((field) => Object.keys(valueAt(own, field) ?? {}).length > 0);
+      return { ...asKubectlReads(user, own, dirname(path)), ...(unsupported && { unsupported }) };
+    });
     return config;
   } catch (error) {
     // A YAML error quotes the lines around the fault, and those may hold a credential.
