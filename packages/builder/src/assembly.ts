@@ -1,3 +1,4 @@
+import type { KubeObject } from "@joiner/apis";
 import {
   Assignments,
   Ceiling,
@@ -22,6 +23,7 @@ import {
   Replacements,
   ReservationBook,
   SpareRoom,
+  type Store,
   SurgeOutlook,
   standardAdvisor,
   standardCeiling,
@@ -37,6 +39,12 @@ import type { Options } from "./options.ts";
 import { ownLoops } from "./own-controllers.ts";
 import { choose, type Parts } from "./parts.ts";
 import { start } from "./running/start.ts";
+
+function forgetGone<T extends KubeObject>(store: Store<T>, events: EventRecorder): void {
+  store.onChange((next, previous) => {
+    if (previous && !next) events.forget(store.kind, previous);
+  });
+}
 
 /** Checks options and parts, and constructs all that the controllers share. */
 export function assemble(given: Options, parts: Partial<Parts>): Autoscaler {
@@ -83,10 +91,14 @@ export function assemble(given: Options, parts: Partial<Parts>): Autoscaler {
     bookings: new Placeholders(),
     spareRoom: new SpareRoom({ state, options, runtime }),
   };
+  const events = new EventRecorder(kube, { runtime, source: "joiner" });
+  forgetGone(state.pods, events);
+  forgetGone(state.nodes, events);
+  forgetGone(state.claims, events);
   const registrations = new RegistrationHealth(shared);
   const common: Omit<Deps, "replacements"> = {
     ...shared,
-    events: new EventRecorder(kube, { runtime, source: "joiner" }),
+    events,
     join,
     evictions: new Listeners(),
     planner: new Planner(shared),

@@ -58,6 +58,17 @@ it("takes another message, or another object of the same name, for news", async 
   expect(create).toHaveBeenCalledTimes(3);
 });
 
+it("keeps nothing of an object that has gone, and still sends what was said of it", async () => {
+  const { events, written } = setUp();
+  for (const round of [1, 2]) {
+    for (const name of ["gone", "there"]) events.publish(kinds.node, named(name), reason());
+    if (round === 1) events.forget(kinds.node, named("gone"));
+  }
+  await using _ = inBackground(events);
+  await vi.advanceTimersByTimeAsync(0);
+  expect(written()).toEqual(["gone", "there", "gone"]);
+});
+
 it("paces and bounds a flood of one kind, and lets another kind past it", async () => {
   const { events, written, logs } = setUp();
   for (let index = 0; index < 6000; index++)

@@ -35,6 +35,7 @@ interface KubeEvent extends KubeObject {
 
 /** One thing said about one object, however often. */
 interface Series {
+  readonly subject: string;
   readonly identity: string;
   readonly event: KubeEvent;
   publishedAt: number;
@@ -52,6 +53,10 @@ const EVENT_BURST = 100;
 const MAX_ATTEMPTS = 4;
 const RETRY: Backoff = { base: seconds(1), max: seconds(10) };
 
+function subjectOf({ kind }: Kind, object: KubeObject): string {
+  return `${kind}\n${object.metadata.uid ?? keyOf(object)}`;
+}
+
 /** Writes events in the background, one at a time. Kinds take turns, so that pods do not crowd out nodes. */
 export class EventRecorder {
   readonly #client: Pick<KubeClient, "create" | "patch">;
@@ -61,6 +66,7 @@ export class EventRecorder {
   readonly #wakeup = new Wakeup();
   /** Least recently published first. */
   readonly #series = new Map<string, Series>();
+  readonly #bySubject = new Map<string, Set<Series>>();
   /** By kind, in the order of their turns. */
   readonly #queues = new Map<string, Set<Series>>();
   #dropped = 0;
@@ -76,7 +82,8 @@ export class EventRecorder {
   publish<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, reason: Reason): void {
     const now = this.#runtime.clock.now();
     const message = reason.message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed();
-    const identity = [kind.kind, object.metadata.uid ?? keyOf(object), reason.id, message].join("\n");
+    const subject = subjectOf(kind, object);
+    const identity = [subject, reason.id, message].join("\n");
     const known = this.#series.get(identity);
     if (known && now - known.publishedAt < REPEAT_AFTER) return;
     const queue = this.#queues.get(kind.kind) ?? new Set<Series>();
@@ -85,6 +92,7 @@ export class EventRecorder {
       return;
     }
     const series = known ?? {
+      subject,
       identity,
       event: this.#draft(kind, object, { ...reason, message }),
       publishedAt: now,
@@ -95,6 +103,11 @@ export class EventRecorder {
     this.#remember(series);
     this.#queues.set(kind.kind, queue.add(series));
     this.#wakeup.notify();
+  }
+
+  /** Frees what is remembered of an object that has gone. Its queued events are still sent. */
+  forget<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): void {
+    for (const series of this.#bySubject.get(subjectOf(kind, object)) ?? []) this.#drop(series);
   }
 
   /** Sends events until the signal aborts. Those still queued then are lost. */
@@ -119,10 +132,22 @@ export class EventRecorder {
   #remember(series: Series): void {
     this.#series.delete(series.identity);
     this.#series.set(series.identity, series);
-    for (const [identity, { publishedAt }] of this.#series) {
-      if (this.#series.size <= MAX_REMEMBERED && series.publishedAt - publishedAt < SERVER_KEEPS) return;
-      this.#series.delete(identity);
+    this.#bySubject.set(
+      series.subject,
+      (this.#bySubject.get(series.subject) ?? new Set<Series>()).add(series),
+    );
+    for (const oldest of this.#series.values()) {
+      if (this.#series.size <= MAX_REMEMBERED && series.publishedAt - oldest.publishedAt < SERVER_KEEPS)
+        return;
+      this.#drop(oldest);
     }
+  }
+
+  #drop(series: Series): void {
+    const siblings = this.#bySubject.get(series.subject);
+    if (!siblings?.delete(series)) return;
+    this.#series.delete(series.identity);
+    if (siblings.size === 0) this.#bySubject.delete(series.subject);
   }
 
   #next(): Series | undefined {
@@ -158,7 +183,8 @@ export class EventRecorder {
     };
   }
 
-  async #send({ identity, event }: Series, signal: AbortSignal): Promise<void> {
+  async #send(series: Series, signal: AbortSignal): Promise<void> {
+    const { event } = series;
     const { clock, logger, random } = this.#runtime;
     for (let attempt = 1; !signal.aborted; attempt++) {
       try {
@@ -173,7 +199,7 @@ export class EventRecorder {
         const transient = status === 0 || status === 429 || status >= 500;
         if (!transient || attempt === MAX_ATTEMPTS) {
           // Once the server is back, the next repeat need not wait.
-          if (transient) this.#series.delete(identity);
+          if (transient) this.#drop(series);
           logger.warn({ reason: event.reason, error: messageOf(error) }, "cannot write an event");
           return;
         }
