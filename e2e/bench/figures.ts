@@ -32,6 +32,9 @@ export const count = (value: number): string => Math.round(value).toLocaleString
 export const percent = (fraction: number): string => `${(100 * fraction).toFixed(1)}%`;
 export const usd = (hourly: number): string => `$${hourly.toFixed(2)}`;
 export const ms = (value: number): string => `${value < 10 ? value.toFixed(1) : count(value)} ms`;
+export const inSeconds = (duration: number): string =>
+  `${duration < 9950 ? (duration / 1000).toFixed(duration < 995 ? 2 : 1) : count(duration / 1000)} s`;
+export const megabytes = (bytes: number): string => `${count(bytes / 1e6)} MB`;
 export const wallAndCpu = ({ wallMs, cpuMs }: Timing): string => `${ms(wallMs)} (CPU ${ms(cpuMs)})`;
 
 /** Prints a Markdown table that also lines up in a terminal. The first row's keys are the headings. */

@@ -1,6 +1,6 @@
 import { type Duration, minutes, seconds } from "@joiner/apis";
 import type { LogLine } from "../../support/operator.ts";
-import { count, ms, type Timing, wallAndCpu } from "../figures.ts";
+import { count, inSeconds, megabytes, ms, type Timing, wallAndCpu } from "../figures.ts";
 import type { Target } from "../suite.ts";
 import type { Vitals } from "./operator.ts";
 
@@ -19,10 +19,6 @@ export const SCRAPE_INTERVAL = seconds(30);
 /** Writes stop when two thirds of the lease's 15 s have passed without a renewal. */
 const LEASE_MARGIN = seconds(10);
 
-export const megabytes = (bytes: number): string => `${count(bytes / 1e6)} MB`;
-export const inSeconds = (duration: Duration): string =>
-  `${(duration / 1000).toFixed(duration < 10_000 ? 1 : 0)} s`;
-
 const isLease = ({ url }: ApiRequest): boolean => url.includes("/leases");
 
 /** Leases and watches aside. */
@@ -40,7 +36,8 @@ export function longestLeaseGap(requests: readonly ApiRequest[], from: number, t
       isLease(request) &&
       request.succeeded &&
       ["PUT", "UPDATE"].includes(request.method) &&
-      request.at > from,
+      request.at > from &&
+      request.at < to,
   );
   const times = [from, ...renewals.map(({ at }) => at), to].sort((a, b) => a - b);
   return times.reduce((longest, at, index) => Math.max(longest, at - (times[index - 1] ?? at)), 0);

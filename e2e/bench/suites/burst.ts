@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
-import { formatDuration, minutes, seconds } from "@joiner/apis";
+import { minutes, seconds } from "@joiner/apis";
 import { World } from "../../support/world.ts";
-import { count, percent, printTable } from "../figures.ts";
+import { count, inSeconds, percent, printTable } from "../figures.ts";
 import { armRequests, createPending, createPool, isVmCreate, runningPods } from "../live.ts";
 import type { Suite } from "../suite.ts";
 
@@ -9,8 +9,6 @@ const VMS = 500;
 const LIMIT = minutes(20);
 /** Long enough to hold every periodic read at least once. */
 const IDLE = minutes(6);
-
-const inSeconds = (duration: number): string => formatDuration(seconds(Math.round(duration / 1000)));
 
 export const burst: Suite = {
   name: "burst",

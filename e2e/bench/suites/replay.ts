@@ -3,15 +3,13 @@ import { type Duration, minutes, seconds } from "@joiner/apis";
 import { Random } from "../../solver/generate/random.ts";
 import type { LogLine } from "../../support/operator.ts";
 import { World } from "../../support/world.ts";
-import { count, printTable, wallAndCpu } from "../figures.ts";
+import { count, inSeconds, megabytes, printTable, wallAndCpu } from "../figures.ts";
 import { MeasuredOperator } from "../measured/operator.ts";
 import {
   type Footprint,
   footprintTargets,
-  inSeconds,
   longestLeaseGap,
   longestStall,
-  megabytes,
   PODS_A_NODE,
   reportErrors,
   requestsAMinute,
