@@ -1,4 +1,4 @@
-import { isDaemonPod, type Pod } from "@joiner/apis";
+import { isDaemonPod, minutes, type Pod } from "@joiner/apis";
 import { isTrue } from "@joiner/kube";
 import type { LoggedRequest } from "@joiner/sandbox";
 import { type Fields, nodeClass, nodePool, type PoolOptions, workload } from "../support/manifests.ts";
@@ -25,6 +25,14 @@ export function ownPods(world: World): Pod[] {
 
 export function runningPods(world: World): number {
   return ownPods(world).filter(({ status }) => status?.phase === "Running").length;
+}
+
+/** Says each minute how far a long run has come. */
+export function reportProgress(label: string, world: World): Disposable {
+  return setInterval(() => {
+    const pods = `${runningPods(world)} of ${ownPods(world).length} pods run`;
+    console.error(`${label}: ${pods}; ${world.nodes.size} nodes, ${world.claims.size} claims`);
+  }, minutes(1));
 }
 
 /** Creates the Deployments and waits until the scheduler has turned down all their pods, so that one plan covers them. */

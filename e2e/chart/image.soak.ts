@@ -1,15 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmod, mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { z } from "zod";
 import { GENERAL } from "../scenarios/sizes.ts";
 import { renderChart } from "../support/chart.ts";
 import { serviceAccountToken } from "../support/chart-access.ts";
+import { freePort } from "../support/free-port.ts";
 import { Team } from "../support/team.ts";
 import { World } from "../support/world.ts";
 import { ROOT, run } from "../workspace/installed.ts";
@@ -64,14 +63,6 @@ function inImage(
     [`--root=${root}`, ...identity, ...command],
     { env: { ...own, ...env, NODE_OPTIONS: `--import=${GUARD}` } },
   ];
-}
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = z.object({ port: z.number() }).parse(server.address());
-  await once(server.close(), "close");
-  return port;
 }
 
 it("is under 80 MB, and the same bytes when built again", async () => {

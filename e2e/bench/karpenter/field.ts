@@ -17,7 +17,7 @@ import { ownPods, runningPods } from "../live.ts";
 import { type Problem, requestsOf, rulesOf } from "../problem.ts";
 import type { Deployment } from "../workloads.ts";
 
-export const PATIENCE = { limit: minutes(60), every: seconds(1) };
+export const PATIENCE = { limit: minutes(120), every: seconds(1) };
 const POOL = "general";
 /** The kernel reports memory in whole KiB, and the estimate is rounded to MiB. */
 const MEMORY_ROUNDING = 2 * 2 ** 20;

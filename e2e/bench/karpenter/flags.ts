@@ -13,7 +13,7 @@ export const CONTEST_USAGE = `Beside the real Karpenter, in the sandbox:
   --karpenter DIR  Holds the kwok provider as "karpenter", and its CRDs as YAML files
   --case ID        Only this case, such as service/all/2000 or '*/*/200'. May be repeated
   --lanes N        Cases side by side, which spoils the times. Default: 1
-  --out DIR        Keeps each case's figures and a chart there. A case that is there is not run again`;
+  --out DIR        Keeps the figures and a chart there. A race whose figures are there is not run again`;
 
 interface Flags {
   karpenter?: string;

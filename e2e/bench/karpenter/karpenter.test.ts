@@ -8,6 +8,7 @@ import { chartOf } from "./chart.ts";
 import { coursesLike, problemFor } from "./courses.ts";
 import { readContest } from "./flags.ts";
 import { kwokInstanceTypes } from "./instance-types.ts";
+import { keptIn } from "./kept.ts";
 import { targetsOf } from "./report.ts";
 
 const CRDS = ["nodepools.karpenter.sh", "nodeclaims.karpenter.sh", "kwoknodeclasses.karpenter.kwok.sh"];
@@ -45,6 +46,22 @@ it("leaves Karpenter the same room and prices, once its provider has kept back i
   const { cpu, memory, pods } = parseResources(resources);
   expect(type.allocatable).toMatchObject({ cpu: cpu - 100, memory: memory - 10 * 2 ** 20, pods });
   expect(offerings.map(({ Price }) => Price)).toEqual([0.192, 0.192, 0.192]);
+});
+
+it("races once for a file, and refuses figures of other terms", async () => {
+  const file = join(await folderWith([]), "figures.json");
+  const [bill, times] = [
+    { hourlyCost: 2, nodes: 1 },
+    { buyingMs: 1, solveMs: 1, lastClaimMs: 1, allRunningMs: 1 },
+  ];
+  const usage = { upCpuMs: 1, cpuMs: 1, peakBytes: 1 };
+  const figures = { ...times, ...usage, full: bill, half: bill, shared: false, evictions: 0, errors: 0 };
+  const never = () => Promise.reject(new Error("raced again"));
+  await keptIn(file, "a", async () => figures);
+  expect(await keptIn(file, "a", never)).toEqual(figures);
+  await expect(keptIn(file, "b", never)).rejects.toThrow("Remove it, or name another --out");
+  await writeFile(file, "{");
+  await expect(keptIn(file, "a", never)).rejects.toThrow("Remove it, or name another --out");
 });
 
 describe("the report", () => {

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { defineKind, parseDuration } from "@joiner/apis";
 import { z } from "zod";
+import { freePort } from "../../support/free-port.ts";
 import type { Manifest } from "../../support/manifests.ts";
 import type { LogLine } from "../../support/operator.ts";
 import type { World } from "../../support/world.ts";
@@ -113,10 +113,4 @@ function parseLine(line: string): LogLine {
   } catch {
     return { level: "error", message: line };
   }
-}
-
-async function freePort(): Promise<number> {
-  await using server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return z.object({ port: z.number() }).parse(server.address()).port;
 }

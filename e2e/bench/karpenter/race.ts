@@ -2,6 +2,7 @@ import { type Duration, seconds } from "@joiner/apis";
 import type { VmSize } from "@joiner/providers/azure/sizes";
 import { z } from "zod";
 import { World } from "../../support/world.ts";
+import { reportProgress } from "../live.ts";
 import type { Problem } from "../problem.ts";
 import type { Contender } from "./contender.ts";
 import { withFreeDisks } from "./courses.ts";
@@ -12,12 +13,16 @@ const bill = z.object({ hourlyCost: z.number(), nodes: z.number() });
 
 /** What one autoscaler did on one course. Times are in milliseconds. */
 export const finish = z.object({
+  /** Whether other cases ran beside it, so that its times say little. */
+  shared: z.boolean(),
   /** Until all pods ran: the provisioning passes that bought a node, and all of them. */
   buyingMs: z.number(),
   solveMs: z.number(),
   /** From the process's start. */
   lastClaimMs: z.number(),
   allRunningMs: z.number(),
+  /** Its whole process's, until all pods ran. */
+  upCpuMs: z.number(),
   full: bill,
   half: bill,
   evictions: z.number(),
@@ -39,9 +44,10 @@ const THROTTLE_MINUTE = seconds(1);
 
 /** Gives one autoscaler a fresh cluster with the problem's pods pending, and then takes half of them away. */
 export async function race(
+  label: string,
   contender: Contender,
   problem: Problem,
-  { sizes, restLimit }: { sizes: readonly VmSize[]; restLimit: Duration },
+  { sizes, restLimit, shared }: { sizes: readonly VmSize[]; restLimit: Duration; shared: boolean },
 ): Promise<Finish> {
   const listed = new Set(problem.types.map(({ name }) => name));
   await using world = await World.start({
@@ -51,6 +57,7 @@ export async function race(
     schedulerBackoff: SCHEDULER_BACKOFF,
     timings: { throttleMinute: THROTTLE_MINUTE },
   });
+  using _ = reportProgress(label, world);
   const field = new Field(world, problem, await contender.prepare(world));
   await field.fill();
 
@@ -73,13 +80,15 @@ export async function race(
     allRunningMs: Date.now() - began,
     buyingMs: runner.buyingTime(),
     solveMs: await runner.solveTime(),
+    upCpuMs: (await runner.usage()).cpuMs,
     full: field.bill(),
   };
+  console.error(`${label}: ${JSON.stringify(up)}`);
 
   await field.halve();
   const evictions = field.countNewPods();
   const restMs = await consolidateToRest(world, field, runner, restLimit);
   const { peakBytes, cpuMs } = await runner.usage();
   const errors = world.log.filter(({ level }) => level === "error").length;
-  return { ...up, errors, half: field.bill(), evictions: evictions(), restMs, peakBytes, cpuMs };
+  return { ...up, shared, errors, half: field.bill(), evictions: evictions(), restMs, peakBytes, cpuMs };
 }

@@ -1,5 +1,4 @@
-import { count, median, percent, printTable, usd } from "../figures.ts";
-import { megabytes } from "../measured/targets.ts";
+import { count, inSeconds, median, megabytes, percent, printTable, usd } from "../figures.ts";
 import type { Target } from "../suite.ts";
 import type { Course } from "./courses.ts";
 import type { Finish } from "./race.ts";
@@ -10,8 +9,6 @@ export type Entrant = (typeof ENTRANTS)[number];
 
 export interface Result extends Record<Entrant, Finish> {
   course: Course;
-  /** Whether other cases ran beside it, so that its times say little. */
-  shared: boolean;
 }
 export type Stage = "full" | "half";
 
@@ -33,9 +30,9 @@ export function isFinal(result: Result, stage: Stage): boolean {
   return stage === "full" || result.karpenter.restMs !== undefined;
 }
 
+const ranAlone = (result: Result): boolean => ENTRANTS.every((entrant) => !result[entrant].shared);
+
 export const signed = (share: number): string => `${share < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
-const time = (ms: number): string =>
-  `${ms < 9950 ? (ms / 1000).toFixed(ms < 995 ? 2 : 1) : count(ms / 1000)} s`;
 
 export function printResults(results: readonly Result[]): void {
   const print = (title: string, cells: (result: Result) => Record<string, string>, rows = results): void =>
@@ -62,17 +59,18 @@ export function printResults(results: readonly Result[]): void {
   print("The bill after half the pods went", (result) => ({
     ...bill(result, "half"),
     Evictions: inTurn(result, ({ evictions }) => count(evictions)),
-    "At rest after": inTurn(result, ({ restMs }) => (restMs === undefined ? "not yet" : time(restMs))),
+    "At rest after": inTurn(result, ({ restMs }) => (restMs === undefined ? "not yet" : inSeconds(restMs))),
   }));
-  const alone = results.filter(({ shared }) => !shared);
+  const alone = results.filter(ranAlone);
   if (alone.length > 0)
     print(
       "Times: Karpenter / Joiner / Joiner, unsteered",
       (result) => ({
-        "Solve time": inTurn(result, ({ solveMs }) => time(solveMs)),
-        "Of passes that bought": inTurn(result, ({ buyingMs }) => time(buyingMs)),
-        "All NodeClaims exist": inTurn(result, ({ lastClaimMs }) => time(lastClaimMs)),
-        "All pods run": inTurn(result, ({ allRunningMs }) => time(allRunningMs)),
+        "Solve time": inTurn(result, ({ solveMs }) => inSeconds(solveMs)),
+        "Of passes that bought": inTurn(result, ({ buyingMs }) => inSeconds(buyingMs)),
+        "All NodeClaims exist": inTurn(result, ({ lastClaimMs }) => inSeconds(lastClaimMs)),
+        "All pods run": inTurn(result, ({ allRunningMs }) => inSeconds(allRunningMs)),
+        "CPU until then": inTurn(result, ({ upCpuMs }) => inSeconds(upCpuMs)),
         "Errors logged": inTurn(result, ({ errors }) => count(errors)),
       }),
       alone,
@@ -80,7 +78,7 @@ export function printResults(results: readonly Result[]): void {
 }
 
 export function targetsOf(results: readonly Result[]): Target[] {
-  const largest = results.filter(({ course, shared }) => course.pods >= 20_000 && !shared);
+  const largest = results.filter((result) => result.course.pods >= 20_000 && ranAlone(result));
   return [...largest.flatMap(largeTargets), ...STAGES.flatMap((stage) => billTargets(results, ...stage))];
 }
 

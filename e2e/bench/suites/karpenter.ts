@@ -1,16 +1,16 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { minutes } from "@joiner/apis";
-import { z } from "zod";
 import { chartOf } from "../karpenter/chart.ts";
+import type { Contender } from "../karpenter/contender.ts";
 import { type Course, problemFor } from "../karpenter/courses.ts";
 import type { KarpenterFolder } from "../karpenter/folder.ts";
 import { joiner } from "../karpenter/joiner.ts";
 import { karpenter } from "../karpenter/karpenter.ts";
-import { finish, race } from "../karpenter/race.ts";
-import { NAMES, printResults, type Result, targetsOf } from "../karpenter/report.ts";
+import { keptIn } from "../karpenter/kept.ts";
+import { type Finish, race } from "../karpenter/race.ts";
+import { type Entrant, NAMES, printResults, type Result, targetsOf } from "../karpenter/report.ts";
 import type { BenchOptions, Suite } from "../suite.ts";
 
 export interface Contest {
@@ -22,14 +22,6 @@ export interface Contest {
   readonly out: string | undefined;
 }
 
-const kept = z.object({
-  terms: z.string(),
-  shared: z.boolean(),
-  karpenter: finish,
-  steered: finish,
-  unsteered: finish,
-});
-
 /** Stands for the Karpenter, the sizes and the limit, which cases must share to be shown together. */
 async function termsOf({ folder }: Contest, { sizes, quick }: BenchOptions): Promise<string> {
   const hash = createHash("sha256").update(await readFile(folder.program));
@@ -40,30 +32,19 @@ async function run(course: Course, contest: Contest, options: BenchOptions): Pro
   const { folder, out, lanes } = contest;
   const { sizes, seed, quick } = options;
   const terms = await termsOf(contest, options);
-  const file = out && join(out, `${course.id.replaceAll("/", "-")}-seed-${seed}.json`);
-  if (file && existsSync(file)) {
-    const earlier = kept.parse(JSON.parse(await readFile(file, "utf8")));
-    if (earlier.terms !== terms)
-      throw new Error(
-        `${file} is from another Karpenter, catalog or --quick. Remove it, or name another --out`,
-      );
-    console.error(
-      `${course.id}: not run, since ${file} has its figures of ${(await stat(file)).mtime.toISOString()}`,
-    );
-    return { course, ...earlier };
-  }
   const problem = problemFor(course, sizes, seed);
-  const rules = { sizes, restLimit: minutes(quick ? 5 : 20) };
-  const figures = {
-    terms,
-    shared: lanes > 1,
-    karpenter: await race(karpenter(NAMES.karpenter, folder), problem, rules),
-    steered: await race(joiner(NAMES.steered, true), problem, rules),
-    unsteered: await race(joiner(NAMES.unsteered, false), problem, rules),
+  const rules = { sizes, restLimit: minutes(quick ? 5 : 20), shared: lanes > 1 };
+  const enter = (entrant: Entrant, contender: Contender): Promise<Finish> => {
+    const anew = (): Promise<Finish> => race(`${course.id}, ${contender.name}`, contender, problem, rules);
+    const name = `${course.id.replaceAll("/", "-")}-seed-${seed}-${entrant}.json`;
+    return out ? keptIn(join(out, name), terms, anew) : anew();
   };
-  console.error(`${course.id}: done`);
-  if (file) await writeFile(file, JSON.stringify(figures, undefined, 2));
-  return { course, ...figures };
+  return {
+    course,
+    karpenter: await enter("karpenter", karpenter(NAMES.karpenter, folder)),
+    steered: await enter("steered", joiner(NAMES.steered, true)),
+    unsteered: await enter("unsteered", joiner(NAMES.unsteered, false)),
+  };
 }
 
 export function besideKarpenter(contest: Contest): Suite {

@@ -2,16 +2,14 @@ import { setTimeout } from "node:timers/promises";
 import { isDeleting, minutes, seconds } from "@joiner/apis";
 import { type Manifest, workload } from "../../support/manifests.ts";
 import { World } from "../../support/world.ts";
-import { count, printTable, wallAndCpu } from "../figures.ts";
-import { createPool, ownPods, runningPods } from "../live.ts";
+import { count, inSeconds, megabytes, printTable, wallAndCpu } from "../figures.ts";
+import { createPool, reportProgress, runningPods } from "../live.ts";
 import { auditedRequests } from "../measured/audit.ts";
 import { MeasuredOperator, type Vitals } from "../measured/operator.ts";
 import {
   footprintTargets,
-  inSeconds,
   longestLeaseGap,
   longestStall,
-  megabytes,
   PODS_A_NODE,
   reportErrors,
   requestsAMinute,
@@ -38,19 +36,12 @@ function deployments(pods: number, share: number): Manifest[] {
 
 /** Waits until this many pods run on as few nodes as can hold them, give or take 2%, and no node is on its way. */
 async function untilCarrying(world: World, pods: number): Promise<void> {
-  let reportAt = 0;
   let changedAt = Date.now();
   const stop = world.claims.onChange(() => {
     changedAt = Date.now();
   });
   const isDone = (): boolean => {
     const [running, { nodes, claims }] = [runningPods(world), world];
-    if (Date.now() >= reportAt) {
-      console.error(
-        `${running} of ${ownPods(world).length} pods run; ${nodes.size} nodes, ${claims.size} claims`,
-      );
-      reportAt = Date.now() + minutes(1);
-    }
     return (
       running === pods &&
       world.pods.size === pods &&
@@ -92,6 +83,7 @@ export const scale: Suite = {
   async run({ sizes, nodes = NODES, quick }) {
     const pods = nodes * PODS_A_NODE;
     await using world = await World.start({ sizes, large: true, schedulerBackoff: seconds(30) });
+    using _progress = reportProgress("scale", world);
     await using operator = await MeasuredOperator.start(world.sandbox.operatorEnv, world.log);
     await operator.untilLeading();
     const leading = Date.now();

@@ -5,7 +5,7 @@ import type { Manifest, Node } from "../objects.ts";
 import type { KubeletConfig, NodeFacts } from "./boot/provision.ts";
 import { areReported, conditionPatches, type Finding } from "./conditions.ts";
 
-const GPU = "nvidia.com/gpu";
+export const GPU = "nvidia.com/gpu";
 
 /** What a kubelet has to say about its node at one moment. */
 export interface NodeState {

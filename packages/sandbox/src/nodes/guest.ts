@@ -1,10 +1,9 @@
 import { LABELS, parseResources } from "@joiner/apis";
 import type { BootedMachine } from "../azure/index.ts";
 import { type Host, Kubelet } from "../kubelet/kubelet.ts";
+import { GPU } from "../kubelet/node-status.ts";
 import type { Node } from "../objects.ts";
 import type { MachineDeps } from "./machine.ts";
-
-const GPU = "nvidia.com/gpu";
 
 /** Runs a Node that another program made, with the room that the Node states, until the signal ends it. */
 export async function runGuest(node: Node, deps: MachineDeps, signal: AbortSignal): Promise<void> {
