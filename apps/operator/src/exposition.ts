@@ -12,11 +12,14 @@ interface Series {
   value: number;
 }
 
+const [IN_HELP, IN_LABELS] = [/[\\\n]/g, /[\\\n"]/g];
+
 const escaped = (text: string, special: RegExp): string =>
-  text.replace(special, (character) => ESCAPES[character] ?? character);
+  text.search(special) < 0 ? text : text.replace(special, (character) => ESCAPES[character] ?? character);
 
 function lineOf(name: string, { metricName = name, labels, value }: Series): string {
-  const pairs = Object.keys(labels).map((key) => `${key}="${escaped(String(labels[key]), /[\\\n"]/g)}"`);
+  const pairs: string[] = [];
+  for (const key in labels) pairs.push(`${key}="${escaped(String(labels[key]), IN_LABELS)}"`);
   const number = Math.abs(value) === Infinity ? `${value > 0 ? "+" : "-"}Inf` : value;
   return `${metricName}${pairs.length > 0 ? `{${pairs.join(",")}}` : ""} ${number}\n`;
 }
@@ -30,7 +33,7 @@ export async function* exposition(registry: Registry): AsyncGenerator<string> {
   for (const { name } of registry.getMetricsAsArray()) {
     const metric = await registry.getSingleMetric(name)?.get();
     if (!metric) continue;
-    chunk += `# HELP ${name} ${escaped(metric.help, /[\\\n]/g)}\n# TYPE ${name} ${metric.type}\n`;
+    chunk += `# HELP ${name} ${escaped(metric.help, IN_HELP)}\n# TYPE ${name} ${metric.type}\n`;
     for (const series of metric.values) {
       chunk += lineOf(name, series);
       if (chunk.length < CHUNK) continue;

@@ -1,4 +1,15 @@
+import { setImmediate } from "node:timers/promises";
 import { type Clock, type Duration, messageOf } from "@joiner/apis";
+
+const NODES_A_TURN = 50;
+
+/** Goes through a copy of the fleet's nodes or claims, and gives timers, probes and watches a turn now and then. */
+export async function* inTurns<T>(all: Iterable<T>): AsyncGenerator<T> {
+  for (const [index, one] of [...all].entries()) {
+    if (index > 0 && index % NODES_A_TURN === 0) await setImmediate();
+    yield one;
+  }
+}
 
 /** Does the work for every item, so that one failure holds up no other, and then rejects if any failed. */
 export async function forEachSettled<T>(

@@ -9,6 +9,7 @@ import {
   type Reason,
 } from "@joiner/apis";
 import { evictionCost, type PricedNode } from "@joiner/solver";
+import { inTurns } from "../concurrency.ts";
 import type { Deps } from "../deps.ts";
 import { takeoverFreeze } from "../takeover/marks.ts";
 import type { DisruptionCause } from "./budgets.ts";
@@ -23,7 +24,7 @@ export function causeIn(pool: NodePool | undefined): DisruptionCause {
   return pool?.spec.disruption.consolidationPolicy === "WhenEmpty" ? "Empty" : "Underutilized";
 }
 
-/** Consolidation's view of the fleet at one instant. */
+/** Consolidation's view of the fleet. What changes while it is taken is caught when a move begins. */
 export interface Survey {
   candidates: PricedNode[];
   /** Nodes with pods that may not be looked at, and why. */
@@ -60,7 +61,7 @@ export function candidacyOf(
 }
 
 /** Sorts the nodes that run pods; empty ones are left to emptiness. With `firstOnly` it stops at the first candidate. */
-export function survey(deps: Deps, { firstOnly = false } = {}): Survey {
+export async function survey(deps: Deps, { firstOnly = false } = {}): Promise<Survey> {
   const { state, assignments, activity, replacements, options, runtime } = deps;
   const now = runtime.clock.now();
   const found: Survey = { candidates: [], stays: [], avoid: [], nextAt: Infinity };
@@ -83,7 +84,7 @@ export function survey(deps: Deps, { firstOnly = false } = {}): Survey {
     return undefined;
   };
 
-  for (const claim of state.claims.values()) {
+  for await (const claim of inTurns(state.claims.values())) {
     // It counts while the node is still starting too, or other nodes would make the same move meanwhile.
     const failed = failedMoveOf(claim, deps);
     if (failed) found.avoid.push(failed.move);

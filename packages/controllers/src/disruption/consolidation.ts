@@ -55,20 +55,17 @@ function onAnyChange(
 /** Gives the time at which another pass is due even if nothing changes. */
 async function pass(deps: Deps, signal: AbortSignal): Promise<number> {
   const { state, orders, planner, quota, replacements, runtime } = deps;
-  // The survey that counts is the one at the instant of the snapshot. This one only spares an idle fleet the turn.
-  let found = survey(deps, { firstOnly: true });
-  if (found.candidates.length === 0) {
-    replacements.stays.report("consolidation", found.stays);
-    return found.nextAt;
+  // This survey only spares an idle fleet the turn.
+  const first = await survey(deps, { firstOnly: true });
+  if (first.candidates.length === 0) {
+    replacements.stays.report("consolidation", first.stays);
+    return first.nextAt;
   }
   await quota.refresh(minutes(1), signal);
   return orders.exclusively(async (turn) => {
     const started = runtime.clock.now();
-    const input = (): ConsolidateOptions => {
-      found = survey(deps);
-      return question(found, deps);
-    };
-    const { moves, kept } = await planner.ask("consolidate", input, signal);
+    const found = await survey(deps);
+    const { moves, kept } = await planner.ask("consolidate", () => question(found, deps), signal);
     replacements.searches.emit({ moves, kept });
     runtime.logger[moves.length > 0 ? "info" : "debug"](
       { candidates: found.candidates.length, moves: moves.length, solveMs: runtime.clock.now() - started },

@@ -1,4 +1,5 @@
 import { isReschedulable, keyOf, LABELS, messageOf, minutes, type NodeClaim } from "@joiner/apis";
+import { inTurns } from "../concurrency.ts";
 import type { Deps } from "../deps.ts";
 import type { BoundQuestion } from "../planning/fleet-bound.ts";
 import { nodeView } from "../planning/node-view.ts";
@@ -31,19 +32,20 @@ export function costMetrics(make: Instruments, deps: Deps, signal: AbortSignal):
   let askedAt = -Infinity;
   let known: { bound: number; cost: number } | undefined;
   const ask = async (): Promise<void> => {
-    let cost = 0;
-    const question = (): BoundQuestion => {
-      const names = claims().map((claim) => state.nodeNameOf(claim));
-      cost = costOf(claims());
-      const { nodeCost, preferencePolicy, minValuesPolicy } = options;
-      return {
-        nodes: names.flatMap((name) => nodeView(name, deps) ?? []),
-        moving: names.flatMap((name) => state.pods.byIndex("node", name).filter(isReschedulable).map(keyOf)),
-        nodeCost,
-        preferencePolicy,
-        minValuesPolicy,
-      };
-    };
+    const fleet = claims();
+    const cost = costOf(fleet);
+    const names = fleet.map((claim) => state.nodeNameOf(claim));
+    const moving: string[] = [];
+    for await (const name of inTurns(names))
+      moving.push(...state.pods.byIndex("node", name).filter(isReschedulable).map(keyOf));
+    const { nodeCost, preferencePolicy, minValuesPolicy } = options;
+    const question = (): BoundQuestion => ({
+      nodes: names.flatMap((name) => nodeView(name, deps) ?? []),
+      moving,
+      nodeCost,
+      preferencePolicy,
+      minValuesPolicy,
+    });
     const bound = await planner.ask("fleetBound", question, signal);
     known = { bound, cost };
   };

@@ -42,20 +42,23 @@ export function resourceRows<L extends string>(
   ]);
 }
 
-const ROWS_BETWEEN_YIELDS = 1000;
+type Rows<L extends string> = () => Iterable<Row<L>> | Promise<Iterable<Row<L>>>;
+
+/** A node's few rows may each sum a hundred pods. */
+const ROWS_BETWEEN_YIELDS = 250;
 
 /** A plain gauge would keep each series between scrapes, and would read them all without a pause. */
 class ReadGauge extends Gauge {
-  readonly #rows: () => Iterable<Row<string>>;
+  readonly #rows: Rows<string>;
 
-  constructor(configuration: GaugeConfiguration<string>, rows: () => Iterable<Row<string>>) {
+  constructor(configuration: GaugeConfiguration<string>, rows: Rows<string>) {
     super(configuration);
     this.#rows = rows;
   }
 
   override async get(): ReturnType<Gauge["get"]> {
     const values: { labels: LabelValues<string>; value: number }[] = [];
-    for (const [labels, value] of this.#rows())
+    for (const [labels, value] of await this.#rows())
       if (values.push({ labels, value }) % ROWS_BETWEEN_YIELDS === 0) await setImmediate();
     return { ...(await super.get()), values };
   }
@@ -72,12 +75,7 @@ export class Instruments {
   }
 
   /** Read from the cache at each scrape. Many rows are best made lazily, from a copy of the list of their objects. */
-  gauge<L extends string>(
-    name: string,
-    help: string,
-    labelNames: readonly L[],
-    rows: () => Iterable<Row<L>>,
-  ): void {
+  gauge<L extends string>(name: string, help: string, labelNames: readonly L[], rows: Rows<L>): void {
     const gauge = new ReadGauge({ name, help, labelNames, registers: [] }, rows);
     for (const registry of this.#registers) registry.registerMetric(gauge);
   }

@@ -10,6 +10,7 @@ import {
   sumResources,
 } from "@joiner/apis";
 import { podRequests } from "@joiner/solver";
+import { inTurns } from "../concurrency.ts";
 import { createdAt } from "../conditions/status.ts";
 import type { Deps } from "../deps.ts";
 import { type Instruments, type LabelValues, resourceRows } from "./instruments.ts";
@@ -101,10 +102,13 @@ export function nodeMetrics(make: Instruments, { state, cloud, options, runtime 
     "karpenter_cluster_utilization_percent",
     "All nodes' requests as a share of their allocatable.",
     ["resource_type"],
-    () => {
-      const nodes = [...state.nodes.values()];
-      const used = sumResources(nodes.flatMap(podsOn).map(requestsOf));
-      return Object.entries(sumResources(nodes.map(({ status }) => parseResources(status?.allocatable))))
+    async () => {
+      let [used, offered]: [Resources, Resources] = [{}, {}];
+      for await (const node of inTurns(state.nodes.values())) {
+        used = sumResources([used, ...podsOn(node).map(requestsOf)]);
+        offered = sumResources([offered, parseResources(node.status?.allocatable)]);
+      }
+      return Object.entries(offered)
         .filter(([, total]) => total > 0)
         .map(([name, total]) => [
           { resource_type: name.replaceAll("-", "_") },

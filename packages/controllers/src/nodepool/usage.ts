@@ -1,9 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { formatResources, isDeleting, LABELS, parseResources, seconds, sumResources } from "@joiner/apis";
+import {
+  formatResources,
+  isDeleting,
+  LABELS,
+  type NodeClaim,
+  parseResources,
+  seconds,
+  sumResources,
+} from "@joiner/apis";
 import { done } from "@joiner/kube";
 import { type Controller, objectController } from "../controller.ts";
 import type { Deps } from "../deps.ts";
 import { claimedCapacity } from "../planning/node-view.ts";
+import { sameData } from "../state/same-data.ts";
 
 /** Keeps a pool's node count and summed capacity in its status. */
 export function nodePoolUsage({
@@ -11,6 +20,9 @@ export function nodePoolUsage({
   offerings,
   runtime,
 }: Pick<Deps, "state" | "offerings" | "runtime">): Controller {
+  const shareOf = (claim: NodeClaim | undefined): unknown =>
+    claim &&
+    !isDeleting(claim) && [claim.metadata.labels?.[LABELS.nodePool], claimedCapacity(claim, offerings)];
   return objectController(
     "nodepool.usage",
     state.pools,
@@ -46,7 +58,7 @@ export function nodePoolUsage({
       watch: (enqueue) =>
         state.claims.onChange((next, previous) => {
           const pool = (next ?? previous)?.metadata.labels?.[LABELS.nodePool];
-          if (pool !== undefined) enqueue(pool);
+          if (pool !== undefined && !sameData(shareOf(next), shareOf(previous))) enqueue(pool);
         }),
     },
   );
