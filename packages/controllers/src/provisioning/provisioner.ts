@@ -16,7 +16,7 @@ import { plannedPodsOf } from "./assignments.ts";
 import { type Basis, carryOut } from "./carry-out.ts";
 import { reportMisses, reportWaits } from "./follow-up.ts";
 import { hasMovingPods, movingPods } from "./moving-pods.ts";
-import { RETRY_INTERVAL, retryInterval, upsetsPlan } from "./replanning.ts";
+import { planStands, RETRY_INTERVAL, upsetsPlan } from "./replanning.ts";
 
 /** How old quota figures may be, by what set the plan off. After a refusal no time is spent on them. */
 const QUOTA_MAX_AGE = { batch: seconds(3), quiet: seconds(25) };
@@ -42,8 +42,7 @@ async function pass(cause: BatchCause, deps: Deps, signal: AbortSignal): Promise
   const { assignments, misses, offerings, orders, quota, runtime } = deps;
   if (offerings.status.kind === "loading") return;
   if (!needsPlan(deps)) return assignments.replace(new Map(), runtime.clock.now());
-  if (cause === "quiet" && runtime.clock.now() < assignments.plannedAt + retryInterval(deps) - RETRY_INTERVAL)
-    return;
+  if (planStands(cause, deps)) return;
   if (cause !== "urgent")
     await waitAtMost(QUOTA_WAIT, quota.refresh(QUOTA_MAX_AGE[cause], signal), runtime.clock, signal);
   misses.endExpiredPauses();

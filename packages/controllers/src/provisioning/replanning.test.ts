@@ -1,7 +1,7 @@
 import { keyOf, type Pod } from "@joiner/apis";
 import { expect, it } from "vitest";
 import { priced, putNode, putPod, type Wired, wired } from "../loops.fixtures.ts";
-import { retryInterval, upsetsPlan } from "./replanning.ts";
+import { planStands, upsetsPlan } from "./replanning.ts";
 
 const SIZE = priced("four", 1);
 const status = { conditions: [{ type: "PodScheduled", status: "False", reason: "Unschedulable" }] };
@@ -48,11 +48,22 @@ it("plans again for a stray that a spread counts, if the plan had it elsewhere",
   expect(bind(deps, stranger, "aks-a", { topologySpreadConstraints })).toBe(false);
 });
 
-it("confirms a large plan less often, unless a pod has no place", () => {
+it("lets a large plan stand for a while, unless a claim has gone or a pod has no place", () => {
   const deps = wired([SIZE]);
-  expect(retryInterval(deps)).toBe(10_000);
-  plan(deps, pending(deps, 2500), "aks-a");
-  expect(retryInterval(deps)).toBe(30_000);
+  const planned = (pods: Pod[], ago: number) =>
+    deps.assignments.replace(
+      new Map(pods.map((pod) => [keyOf(pod), "aks-a"])),
+      deps.runtime.clock.now() - ago,
+    );
+  const causes = () => (["quiet", "batch", "urgent"] as const).filter((cause) => !planStands(cause, deps));
+  const few = pending(deps, 1000);
+  planned(few, 0);
+  expect(causes()).toEqual(["quiet", "batch", "urgent"]);
+  const many = [...few, ...pending(deps, 1500, "api")];
+  planned(many, 20_000);
+  expect(causes()).toEqual(["quiet", "batch", "urgent"]);
+  planned(many, 10_000);
+  expect(causes()).toEqual(["urgent"]);
   pending(deps, 1, "late");
-  expect(retryInterval(deps)).toBe(10_000);
+  expect(causes()).toEqual(["quiet", "batch", "urgent"]);
 });

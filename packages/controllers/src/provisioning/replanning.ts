@@ -10,6 +10,7 @@ import {
   sumResources,
 } from "@joiner/apis";
 import { podRequests } from "@joiner/solver";
+import type { BatchCause } from "../batcher.ts";
 import type { Deps } from "../deps.ts";
 import type { Stray } from "./assignments.ts";
 
@@ -18,14 +19,17 @@ type Uses = Pick<Deps, "state" | "assignments">;
 export const RETRY_INTERVAL = seconds(10);
 const [PODS_AN_INTERVAL, MOST_INTERVALS] = [1000, 12];
 
-/**
- * How long until pending pods are planned again, whatever else happens. If all have a place, that only confirms it,
- * so the pause grows with the work.
- */
-export function retryInterval({ state, assignments }: Uses): Duration {
+/** If all pending pods have a place, the pause grows with the time that the scheduler needs to go through them. */
+function retryInterval({ state, assignments }: Uses): Duration {
   const pending = state.unschedulablePods();
   if (pending.some((pod) => assignments.nodeOf(keyOf(pod)) === undefined)) return RETRY_INTERVAL;
   return RETRY_INTERVAL * Math.max(1, Math.min(MOST_INTERVALS, Math.ceil(pending.length / PODS_AN_INTERVAL)));
+}
+
+/** Whether the last plan is too young to be made again. A large one would else be, for each few pods that stray. */
+export function planStands(cause: BatchCause, deps: Uses & Pick<Deps, "spareRoom" | "runtime">): boolean {
+  if (cause === "urgent" || (cause === "batch" && deps.spareRoom.needsPlan)) return false;
+  return deps.runtime.clock.now() < deps.assignments.plannedAt + retryInterval(deps) - RETRY_INTERVAL;
 }
 
 function countsForOthers({ spec: { affinity, topologySpreadConstraints } }: Pod): boolean {
