@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { isIn, plan, pool, replicas, size, sizesOf, whileBooting } from "../solve.fixtures.ts";
+import { isIn, node, plan, pool, replicas, size, sizesOf, whileBooting } from "../solve.fixtures.ts";
 
 const UNSTEERED = { steered: false };
 
@@ -29,6 +29,24 @@ it("buys other nodes, which strand fewer pods, where nothing steers them, and ke
 
 it("buys nothing more while those nodes boot", () => {
   expect(plan(whileBooting(mixed, plan(mixed, UNSTEERED)), UNSTEERED).nodes).toEqual([]);
+});
+
+it("tries no rivals where nearly all pods go to nodes that exist", () => {
+  const beside = {
+    ...mixed,
+    nodes: [
+      node("roomy", 8, "1", {
+        labels: { disk: "fast" },
+        allocatable: { cpu: 8000, memory: 700 * 2 ** 20, pods: 600 },
+      }),
+    ],
+    pods: [
+      ...mixed.pods,
+      ...replicas("tiny", 600, "10m", { requests: { memory: "1Mi" }, nodeSelector: { disk: "fast" } }),
+    ],
+  };
+  expect(plan(beside).placed).toHaveLength(600);
+  expect(plan(beside, UNSTEERED)).toEqual(plan(beside));
 });
 
 it("pays nothing for caution where no order strands a pod", () => {

@@ -12,6 +12,8 @@ import { marginsFor } from "./margins.ts";
 
 /** The share of the usual work to spend on packing a rival. */
 const CARE = 1 / 16;
+/** A forecast places every pod, so it costs much and tells little if the new nodes hold less than this share. */
+const LEAST_SHARE = 0.1;
 
 export interface Hedged {
   readonly problem: Problem;
@@ -83,6 +85,8 @@ export function hedge(whole: Problem, tight: Outcome): Hedged {
   let best: Hedged = { problem: whole, outcome: tight };
   // Nothing is bought for pods that have room on nodes on their way, and one node holds its pods in any order.
   if (tight.machines.length < 2) return best;
+  const onNewNodes = tight.draft.placements.filter(({ site }) => site?.offer);
+  if (onNewNodes.length < LEAST_SHARE * tight.draft.placements.length) return best;
   let lowest = forecast(whole, tight);
   if (!isCheaper(costOf(whole, tight), lowest)) return best;
 
@@ -93,7 +97,6 @@ export function hedge(whole: Problem, tight: Outcome): Hedged {
     if (isCheaper(expected, lowest)) [best, lowest] = [{ problem, outcome }, expected];
     return true;
   };
-  const onNewNodes = tight.draft.placements.filter(({ site }) => site?.offer);
   const margins = [[], ...marginsFor(onNewNodes)];
   for (const [index, sells] of rangesOf(whole, tight, onNewNodes).entries()) {
     for (const margin of margins.slice(index === 0 ? 1 : 0)) {
