@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { minutes, seconds } from "@joiner/apis";
+import { minutes } from "@joiner/apis";
 import { World } from "../../support/world.ts";
 import { count, inSeconds, percent, printTable } from "../figures.ts";
 import { armRequests, createPending, createPool, isVmCreate, runningPods } from "../live.ts";

@@ -105,7 +105,7 @@ it("runs a credential plugin beside the kubeconfig once, however many calls wait
 it.each([{ "as-groups": ["admins"] }, { "as-uid": "7" }, { "as-user-extra": { scopes: ["view"] } }])(
   "refuses %j by name, since the calls would have other rights",
   async (field) => {
-    await expect(credentialSeenAs({ as: "jo", ...field })).rejects.toThrow(`has "${Object.keys(field)}"`);
+    await expect(credentialSeenAs({ as: "jo", ...field })).rejects.toThrow(`has "${Object.keys(field)[0]}"`);
     await expect(credentialSeenAs({ as: "jo", "as-groups": [] })).resolves.toBeDefined();
   },
 );
