@@ -112,6 +112,9 @@ export interface Pod extends KubeObject {
     startTime?: string;
     containerStatuses?: ContainerStatus[];
     initContainerStatuses?: ContainerStatus[];
+    /** Of the pod as a whole, from Kubernetes 1.35. */
+    resources?: ResourceRequirements;
+    allocatedResources?: ResourceList;
   };
 }
 

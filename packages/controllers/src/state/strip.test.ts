@@ -20,3 +20,12 @@ it("keeps a pod's requests and host ports, and none of its environment, commands
   expect(podRequests(stripped)).toEqual({ cpu: 2250, pods: 1 });
   expect(stripped.spec.containers[0]?.ports).toEqual([{ hostPort: 9000 }]);
 });
+
+it("keeps what a pod holds while it is resized as a whole", () => {
+  const shrinking = {
+    metadata: { name: "web" },
+    spec: { containers: [{ name: "main" }], resources: { requests: { cpu: "1" } } },
+    status: { resources: { requests: { cpu: "2" } }, allocatedResources: { cpu: "3" } },
+  };
+  expect(podRequests(stripPod(shrinking)).cpu).toBe(3000);
+});

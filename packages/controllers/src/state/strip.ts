@@ -102,6 +102,7 @@ export function stripPod({ metadata, spec, status }: Pod): Pod {
       conditions: unlessEmpty(status?.conditions?.filter(bearsOnPlacement).map(stripCondition)),
       containerStatuses: status?.containerStatuses?.map(stripContainerStatus),
       initContainerStatuses: status?.initContainerStatuses?.map(stripContainerStatus),
+      ...(spec.resources && { resources: status?.resources, allocatedResources: status?.allocatedResources }),
     },
   };
 }

@@ -58,4 +58,13 @@ describe("podRequests", () => {
     expect(podRequests({ spec, status: { containerStatuses } })).toMatchObject({ cpu: 4000, memory: 2 });
     expect(podRequests({ spec, status: { containerStatuses, conditions } })).toMatchObject({ cpu: 1000 });
   });
+
+  it("counts a resize of the whole pod in the same way, for the resources that the pod itself requests", () => {
+    const spec = { containers: [asking({ memory: 1 })], resources: { requests: { cpu: 2 } } };
+    const held = (cpu: number) => ({ resources: { requests: { cpu, memory: 9 } } });
+    const conditions = [{ type: "PodResizePending", status: "True" as const, reason: "Infeasible" }];
+    expect(podRequests({ spec, status: held(4) })).toEqual({ cpu: 4000, memory: 1, pods: 1 });
+    expect(podRequests({ spec, status: held(1) }).cpu).toBe(2000);
+    expect(podRequests({ spec, status: { ...held(1), conditions } }).cpu).toBe(1000);
+  });
 });

@@ -1,8 +1,8 @@
 import {
   type Container,
+  type ContainerStatus,
   type Pod,
   parseResources,
-  type ResourceList,
   type Resources,
   sumResources,
 } from "@joiner/apis";
@@ -27,13 +27,25 @@ function isResizeInfeasible({ status }: PodBody): boolean {
   );
 }
 
-function containerRequests(pod: PodBody, container: Container, resizable: boolean): Resources {
-  const asked = parseResources({ ...container.resources?.limits, ...container.resources?.requests });
-  const statuses = [...(pod.status?.containerStatuses ?? []), ...(pod.status?.initContainerStatuses ?? [])];
-  const status = resizable ? statuses.find(({ name }) => name === container.name) : undefined;
+/** During a resize the node holds the larger of the old and the new amounts, unless it can never give the new. */
+function whileResized(
+  pod: PodBody,
+  asked: Resources,
+  status: Omit<ContainerStatus, "name"> | undefined,
+): Resources {
   if (!status?.resources) return asked;
   const held = largest(parseResources(status.resources.requests), parseResources(status.allocatedResources));
   return isResizeInfeasible(pod) ? held : largest(asked, held);
+}
+
+function containerRequests(pod: PodBody, container: Container, resizable: boolean): Resources {
+  const asked = parseResources({ ...container.resources?.limits, ...container.resources?.requests });
+  const statuses = [...(pod.status?.containerStatuses ?? []), ...(pod.status?.initContainerStatuses ?? [])];
+  return whileResized(
+    pod,
+    asked,
+    resizable ? statuses.find(({ name }) => name === container.name) : undefined,
+  );
 }
 
 /** The most that the containers need at any one moment. */
@@ -49,8 +61,8 @@ function peakRequests(pod: PodBody): Resources {
   return largest(startup, sumResources([sidecars, ...running]));
 }
 
-function podLevel(list: ResourceList | undefined, keep: (name: string) => boolean): Resources {
-  return Object.fromEntries(Object.entries(parseResources(list)).filter(([name]) => keep(name)));
+function only(resources: Resources, keep: (name: string) => boolean): Resources {
+  return Object.fromEntries(Object.entries(resources).filter(([name]) => keep(name)));
 }
 
 /** What a pod takes of its node, one of `pods` included. A request that is missing is taken from the limit. */
@@ -59,13 +71,14 @@ export function podRequests(pod: PodBody): Resources {
   const containers = peakRequests(pod);
   const isHugePages = (name: string): boolean => name.startsWith("hugepages-");
   const isPodLevel = (name: string): boolean => name === "cpu" || name === "memory" || isHugePages(name);
+  const asked = only(parseResources(resources?.requests), isPodLevel);
   const requests = {
     ...containers,
-    ...podLevel(
-      resources?.limits,
+    ...only(
+      parseResources(resources?.limits),
       (name) => isHugePages(name) || (isPodLevel(name) && !(name in containers)),
     ),
-    ...podLevel(resources?.requests, isPodLevel),
+    ...(resources && only(whileResized(pod, asked, pod.status), (name) => name in asked)),
   };
   return sumResources([requests, parseResources(overhead), { pods: 1 }]);
 }
@@ -78,7 +91,12 @@ export function requestFacts(pod: PodBody): unknown[] {
   return [
     spec.containers.map(({ resources }) => resources),
     spec.initContainers?.map((container) => [container.resources, isSidecar(container)]),
-    spec.resources,
+    spec.resources && [
+      spec.resources,
+      status?.resources,
+      status?.allocatedResources,
+      isResizeInfeasible(pod),
+    ],
     spec.overhead,
     resized && [
       [...spec.containers, ...(spec.initContainers ?? [])].map(({ name }) => name),

@@ -133,9 +133,8 @@ export const podTemplate: z.ZodType<PodTemplate> = z.object({
   spec: podSpec,
 });
 
-const containerStatuses = z.array(
-  someFields({ name: text, resources: resources.optional(), allocatedResources: resourceList.optional() }),
-);
+const held = { resources: resources.optional(), allocatedResources: resourceList.optional() };
+const containerStatuses = z.array(someFields({ name: text, ...held }));
 
 export const pod: z.ZodType<Pod> = resource({
   spec: podSpec,
@@ -146,5 +145,6 @@ export const pod: z.ZodType<Pod> = resource({
     startTime: text.optional(),
     containerStatuses: containerStatuses.optional(),
     initContainerStatuses: containerStatuses.optional(),
+    ...held,
   }).optional(),
 });
