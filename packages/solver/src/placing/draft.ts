@@ -57,7 +57,7 @@ export class Draft implements Board {
     this.#heedsPreferences = heedsPreferences;
     this.funds = budgets.leftAfter(machines.map(({ offer }) => offer));
     this.cells = new Cells(shop, problem.affordableWith(this.funds));
-    this.ledger = new Ledger(problem, machines, problem.affordableWith(budgets.leftAfter([])));
+    this.ledger = new Ledger(problem, machines);
     this.hosts = [...openSites, ...machines].map((site) => new Host(problem, site));
   }
 

@@ -16,17 +16,14 @@ interface Count {
 export class Ledger {
   readonly #problem: Problem;
   readonly #machines: readonly Machine[];
-  readonly #forSale: OfferSet;
   readonly #counts = new Map<Counter, Count>();
   readonly #volumes = new FreeVolumes();
   readonly #withNodes = new Map<Topology, Set<number>>();
   readonly #domains = new Map<SpreadRule, number[]>();
 
-  /** `forSale` decides the domains that a spread counts without a node there, so it is the same for all drafts. */
-  constructor(problem: Problem, machines: readonly Machine[], forSale: OfferSet) {
+  constructor(problem: Problem, machines: readonly Machine[]) {
     this.#problem = problem;
     this.#machines = machines;
-    this.#forSale = forSale;
   }
 
   total(counter: Counter): number {
@@ -65,13 +62,15 @@ export class Ledger {
   /** The domains that have a node, and those in which the pod could get one. */
   domainsOf(shape: Shape, rule: SpreadRule): readonly number[] {
     return ensure(this.#domains, rule, () => {
-      const { shop, zonal } = this.#problem;
+      const { shop, zonal, dimensions } = this.#problem;
       const { topology } = rule;
+      // The next plan leaves no margin, and must count the same domains.
+      const size = shape.size.map((amount, d) => amount - (dimensions.margin[d] ?? 0));
       const holding = (offers: OfferSet): number[] =>
         [...topology.partsOf(offers)]
-          .filter(([, part]) => shop.cheapest(part, shape.size))
+          .filter(([, part]) => shop.cheapest(part, size))
           .map(([domain]) => domain);
-      const offers = shop.and(shape.unmounted, this.#forSale);
+      const offers = shop.and(shape.unmounted, this.#problem.obtainable());
       const inZones = holding(shop.and(offers, zonal));
       const withNodes = ensure(
         this.#withNodes,

@@ -25,6 +25,10 @@ function isSoft({ effect }: Taint): boolean {
   return effect === "PreferNoSchedule";
 }
 
+function isInStock({ offering, chassis }: Offer): boolean {
+  return offering.available && !chassis.shortOf;
+}
+
 export type ZoneCounts = Map<string | undefined, number>;
 
 /** What many small problems about one snapshot settle in advance, and share. */
@@ -55,7 +59,7 @@ export class Problem {
   /** In the order in which they choose their places. */
   readonly shapes: readonly Shape[];
   readonly refused: readonly { pod: string; reason: Reason }[];
-  /** Available, and large enough for its DaemonSets. */
+  /** Available, large enough for its DaemonSets, and sold by the frame. */
   readonly forSale: OfferSet;
   /** The offers that are in a zone. */
   readonly zonal: OfferSet;
@@ -64,6 +68,7 @@ export class Problem {
   readonly #frame: Frame | undefined;
   readonly #without = new Map<string, OfferSet>();
   readonly #affordable = new Map<string, OfferSet>();
+  #obtainable: OfferSet | undefined;
 
   constructor(cluster: Cluster, options: SolveOptions, frame?: Frame) {
     this.cluster = cluster;
@@ -90,10 +95,7 @@ export class Problem {
         options.advice,
       );
     const { shop } = this;
-    this.forSale = shop.where(
-      shop.all,
-      (offer) => offer.offering.available && !offer.chassis.shortOf && (frame?.sells(offer) ?? true),
-    );
+    this.forSale = shop.where(shop.all, (offer) => isInStock(offer) && (frame?.sells(offer) ?? true));
     this.zonal = shop.where(shop.all, ({ offering }) => offering.zonal);
     this.reaches = new Reaches(shop);
     const vacated = new Set([...moving].flatMap((key) => cluster.pods.bound.get(key)?.nodeName ?? []));
@@ -146,6 +148,21 @@ export class Problem {
     );
   }
 
+  /**
+   * Decides the domains that a spread counts without a node there. It is the same for all drafts and frames, or else
+   * the next plan would refuse what this one placed.
+   */
+  obtainable(): OfferSet {
+    if (this.#obtainable) return this.#obtainable;
+    const { shop, budgets } = this;
+    const funds = budgets.leftAfter([]);
+    this.#obtainable = shop.where(
+      shop.all,
+      (offer) => isInStock(offer) && affords(funds, budgets.drawsOf(offer)),
+    );
+    return this.#obtainable;
+  }
+
   /** Whether a node of the pool must keep its `minValues` whatever it costs. */
   isStrict({ minValues }: Pool): boolean {
     return minValues.length > 0 && this.options.minValuesPolicy !== "BestEffort";
@@ -167,12 +184,15 @@ export class Problem {
     const { reaches } = this;
     const { example, requests, attachments, storage } = applicant;
     const unmounted = reaches.all(
-      reaches.buying(this.forSale),
       ofClass,
       reaches.tolerated(example.spec.tolerations),
       reaches.optedInto(requiredRule(example.spec)),
     );
-    const reach = reaches.all(unmounted, ...storage.rules.map(({ rule }) => reaches.matching(rule)));
+    const reach = reaches.all(
+      reaches.buying(this.forSale),
+      unmounted,
+      ...storage.rules.map(({ rule }) => reaches.matching(rule)),
+    );
     const size = this.dimensions.sizeOf(requests, attachments);
     return {
       ...applicant,

@@ -1,5 +1,16 @@
 import { expect, it } from "vitest";
-import { isIn, node, plan, pool, replicas, size, sizesOf, whileBooting } from "../solve.fixtures.ts";
+import {
+  isIn,
+  node,
+  plan,
+  pool,
+  replicas,
+  size,
+  sizesOf,
+  spread,
+  whileBooting,
+  ZONE,
+} from "../solve.fixtures.ts";
 
 const UNSTEERED = { steered: false };
 
@@ -29,6 +40,24 @@ it("buys other nodes, which strand fewer pods, where nothing steers them, and ke
 
 it("buys nothing more while those nodes boot", () => {
   expect(plan(whileBooting(mixed, plan(mixed, UNSTEERED)), UNSTEERED).nodes).toEqual([]);
+});
+
+it.each([
+  ["is of another proportion", 16, "512Gi"],
+  ["is smaller than its margin", 1, "4Gi"],
+])("spreads over a zone whose only size, to a rival, %s", (_, vcpus, memory) => {
+  const near = (type: typeof LEAN) => ({
+    ...type,
+    offerings: type.offerings.filter(({ zone }) => zone === "1"),
+  });
+  const far = size(vcpus, { name: "far", price: 3, resources: { memory }, zones: ["2"] });
+  const world = {
+    types: [...mixed.types.map(near), far],
+    pods: [...mixed.pods, ...replicas("web", 2, "100m", spread("web", ZONE))],
+  };
+  const hedged = plan(world, UNSTEERED);
+  expect(sizesOf(hedged)).toContain("far");
+  expect(plan(whileBooting(world, hedged), UNSTEERED).nodes).toEqual([]);
 });
 
 it("tries no rivals where nearly all pods go to nodes that exist", () => {
