@@ -76,7 +76,7 @@ export class Stage implements AsyncDisposable {
         const { observedGeneration, desiredNumberScheduled = 0 } =
           daemonSets.get(keyOf(daemonSet))?.status ?? {};
         const verdicts = [...pods.values()]
-          .filter((pod) => belongsTo(pod, daemonSet))
+          .filter((pod) => belongsTo(pod, daemonSet) && this.#isForOurNode(pod))
           .flatMap((pod) => this.#verdictOn(pod) ?? []);
         const isDone =
           observedGeneration && verdicts.length >= Math.max(expected.length, desiredNumberScheduled);
@@ -133,6 +133,13 @@ export class Stage implements AsyncDisposable {
     await Promise.all(
       [...pods.values()].filter(isDaemonPod).map((pod) => this.#remove({ kind: kinds.pod, key: keyOf(pod) })),
     );
+  }
+
+  /** A DaemonSet controller that lags still makes pods for the nodes of the case before. */
+  #isForOurNode({ spec }: Pod): boolean {
+    const [term] =
+      spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
+    return this.#hosts.some(({ name }) => term?.matchFields?.[0]?.values?.includes(name));
   }
 
   async #create<T extends KubeObject>(kind: Kind<T>, object: T): Promise<void> {
