@@ -23,6 +23,7 @@ const NOMINATION_LIFETIME = seconds(30);
  */
 export class Releases {
   readonly #ready = new Set<string>();
+  #opening: readonly Node[] = [];
   readonly #batcher: Batcher;
   readonly #deps: Uses;
 
@@ -39,17 +40,26 @@ export class Releases {
     this.#ready.add(node.metadata.name);
   }
 
+  /** False while the node's pods are being nominated, for nominations that outlive its marks are never withdrawn. */
+  cancel({ metadata: { name } }: Node): boolean {
+    this.#ready.delete(name);
+    return !this.#opening.some(({ metadata }) => metadata.name === name);
+  }
+
   async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
         await this.#batcher.next(minutes(10), signal);
-        await this.#release(this.#take(), signal);
+        this.#opening = this.#take();
+        await this.#release(this.#opening, signal);
       } catch (error) {
         if (!signal.aborted)
           this.#deps.runtime.logger.error(
             { controller: "steering", error: messageOf(error) },
             "release failed",
           );
+      } finally {
+        this.#opening = [];
       }
     }
   }

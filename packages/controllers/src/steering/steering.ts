@@ -32,6 +32,7 @@ export function steering(deps: Uses): Controller {
     const now = runtime.clock.now();
     const deadline = deadlineIn(node, isHeld(node) ? MARKS.heldUntil : MARKS.nominatedUntil);
     if (now >= deadline || waitingPods(node, deps).length === 0 || !options.steering || isDeleting(node)) {
+      if (!releases.cancel(node)) return requeueAfter(RETRY);
       await endSteering(node, deps, signal);
       return done;
     }
