@@ -55,7 +55,7 @@ export function assemble(given: Options, parts: Partial<Parts>): Autoscaler {
   const lessons = new Lessons(kube, runtime, options.systemNamespace);
   const reservations = new ReservationBook({ cloud, state, options, optionChanges, runtime });
   const offerings = new Offerings(cloud, state, lessons, reservations, { options, optionChanges });
-  const assignments = new Assignments(state);
+  const assignments = new Assignments(state, runtime.clock);
   const misses = new Misses(state, runtime.clock);
   const freeze = new Freeze(choose(parts.freeze, standardFreeze(options), context), { state, optionChanges });
   const ceiling = new Ceiling(choose(parts.nodeCeiling, standardCeiling(options), context), {

@@ -74,7 +74,7 @@ export function wired(types: InstanceType[]): Wired {
   };
   const parts = {
     ...supply,
-    assignments: new Assignments(state),
+    assignments: new Assignments(state, runtime.clock),
     misses: new Misses(state, runtime.clock),
     priorities: new Priorities(state),
     bookings: new Placeholders(),

@@ -5,7 +5,7 @@ import { trueSince } from "../conditions/status.ts";
 import type { Deps } from "../deps.ts";
 import { isBeingReplaced } from "../disruption/record.ts";
 import { plannedPodsOf } from "../provisioning/assignments.ts";
-import { diagnose, untoleratedTaint } from "../provisioning/diagnosis.ts";
+import { diagnose, freeOn, untoleratedTaint } from "../provisioning/diagnosis.ts";
 
 type Uses = Pick<Deps, "state" | "spareRoom" | "bookings" | "options" | "runtime">;
 
@@ -32,6 +32,6 @@ export function noteSpareMisses(plan: Plan, { state, spareRoom, bookings, option
     const pods = state.pods.byIndex("node", name);
     const isOfUse = used.has(name) || pods.some(isReschedulable) || bookings.ownersOn(name).length > 0;
     if (!isOfUse || (since !== undefined && untoleratedTaint(unit, node)))
-      spareRoom.missed(claim, diagnose(unit, node, pods));
+      spareRoom.missed(claim, diagnose(unit, node, freeOn(node, pods)));
   }
 }

@@ -49,7 +49,7 @@ export class SpareRoom {
   constructor(deps: Uses) {
     const { state, runtime } = deps;
     this.#deps = deps;
-    this.places = new Assignments(state);
+    this.places = new Assignments(state, runtime.clock);
     this.#misses = new Misses(state, runtime.clock);
     // A change elsewhere can matter too, by a spread or an affinity, but that can wait for the next regular pass.
     const disturb = (node: string): void => {

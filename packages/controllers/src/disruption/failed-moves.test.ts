@@ -20,7 +20,7 @@ function afterMove(kind = "ReplicaSet") {
   const { state, options, put } = deps;
   options.nodeCost = 0;
   const outcomes = new Listeners<Outcome>();
-  const activity = new PodActivity({ ...deps, assignments: new Assignments(state) });
+  const activity = new PodActivity({ ...deps, assignments: new Assignments(state, deps.runtime.clock) });
   runInTest(savingAudit({ ...deps, offerings: { priceOf: () => 0.3 }, replacements: { outcomes } }));
   running(deps, "a");
   put(state.pods, pod("web-1", { nodeName: "aks-a" }, ownedBy(kind)));

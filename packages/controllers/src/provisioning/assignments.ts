@@ -1,4 +1,4 @@
-import { keyOf, type NodeClaim, type Pod } from "@joiner/apis";
+import { type Clock, keyOf, type NodeClaim, type Pod } from "@joiner/apis";
 import { MARKS } from "../names.ts";
 import type { ClusterState } from "../state/cluster-state.ts";
 import { Listeners } from "../state/listeners.ts";
@@ -24,14 +24,17 @@ export class Assignments {
   /** Fires with a pod that was bound where the plan did not put it, while others still wait for their places. */
   readonly strays = new Listeners<Stray>();
   #plannedAt = -Infinity;
+  #planned = 0;
+  #boundAt = -Infinity;
   readonly #nodeOf = new Map<string, string>();
   readonly #podsOn = new Map<string, Set<string>>();
 
-  constructor(state: ClusterState) {
+  constructor(state: ClusterState, clock: Clock) {
     state.pods.onChange((next, previous) => {
       if (!previous || (next && next.spec.nodeName === previous.spec.nodeName)) return;
       const meant = this.nodeOf(keyOf(previous));
       this.#set(keyOf(previous), undefined);
+      if (next && meant !== undefined) this.#boundAt = clock.now();
       if (next && meant !== next.spec.nodeName && this.#nodeOf.size > 0)
         this.strays.emit({ pod: next, hadPlace: meant !== undefined });
     });
@@ -40,6 +43,16 @@ export class Assignments {
   /** When the cluster was as the last plan saw it, in milliseconds since the epoch. */
   get plannedAt(): number {
     return this.#plannedAt;
+  }
+
+  /** When a pod that had a place was last bound, there or elsewhere. */
+  get boundAt(): number {
+    return this.#boundAt;
+  }
+
+  /** The share of the last plan's pods that still wait. */
+  get waitingShare(): number {
+    return this.#nodeOf.size / Math.max(1, this.#planned);
   }
 
   nodeOf(pod: string): string | undefined {
@@ -52,6 +65,7 @@ export class Assignments {
 
   replace(nodeByPod: ReadonlyMap<string, string>, plannedAt: number): void {
     this.#plannedAt = plannedAt;
+    this.#planned = nodeByPod.size;
     for (const pod of this.#nodeOf.keys()) if (!nodeByPod.has(pod)) this.#set(pod, undefined);
     for (const [pod, node] of nodeByPod) this.#set(pod, node);
   }

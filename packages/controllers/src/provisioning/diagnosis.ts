@@ -6,6 +6,7 @@ import {
   type Pod,
   parseResources,
   Requirements,
+  type Resources,
   sumResources,
   type Taint,
   tolerates,
@@ -20,23 +21,30 @@ export function untoleratedTaint(pod: Pod, node: Node): Taint | undefined {
   );
 }
 
-/** The first resource of which the node has less left than the pod needs. */
+export function freeOn(node: Node, podsOnNode: readonly Pod[]): Resources {
+  const taken = sumResources(podsOnNode.filter((other) => !isTerminal(other)).map(podRequests));
+  return Object.fromEntries(
+    Object.entries(parseResources(node.status?.allocatable)).map(([resource, amount]) => [
+      resource,
+      Math.max(0, amount - (taken[resource] ?? 0)),
+    ]),
+  );
+}
+
+/** The first resource of which less is left than the pod needs. */
 export function shortageOf(
   pod: Pod,
-  node: Node,
-  podsOnNode: readonly Pod[],
+  left: Resources,
 ): { resource: string; free: number; needed: number } | undefined {
-  const allocatable = parseResources(node.status?.allocatable);
-  const taken = sumResources(podsOnNode.filter((other) => !isTerminal(other)).map(podRequests));
   for (const [resource, needed] of Object.entries(podRequests(pod))) {
-    const free = Math.max(0, (allocatable[resource] ?? 0) - (taken[resource] ?? 0));
+    const free = left[resource] ?? 0;
     if (needed > free) return { resource, free, needed };
   }
   return undefined;
 }
 
 /** Why a node that was bought for a pod does not take it, as the end of a sentence. */
-export function diagnose(pod: Pod, node: Node, podsOnNode: readonly Pod[]): string {
+export function diagnose(pod: Pod, node: Node, left: Resources): string {
   const taint = untoleratedTaint(pod, node);
   if (taint) {
     return `the node has the taint ${formatTaint(taint)}, which the pod does not tolerate and the pool does not list in taints or startupTaints`;
@@ -44,7 +52,7 @@ export function diagnose(pod: Pod, node: Node, podsOnNode: readonly Pod[]): stri
   const label = Requirements.fromLabels(pod.spec.nodeSelector).unmetBy(node.metadata.labels);
   if (label) return `the node's labels do not meet ${label.toString()}`;
 
-  const shortage = shortageOf(pod, node, podsOnNode);
+  const shortage = shortageOf(pod, left);
   if (shortage) {
     const { resource, free, needed } = shortage;
     return `the node has ${formatResource(resource, free)} of ${resource} free, and the pod needs ${formatResource(resource, needed)}`;

@@ -2,6 +2,7 @@ import {
   formatTaint,
   isDeleting,
   isReschedulable,
+  keyOf,
   kinds,
   LABELS,
   lifecycleReasons,
@@ -12,29 +13,37 @@ import {
 } from "@joiner/apis";
 import { isTrue } from "@joiner/kube";
 import type { Plan } from "@joiner/solver";
+import { inTurns } from "../concurrency.ts";
 import { trueSince } from "../conditions/status.ts";
 import type { Deps } from "../deps.ts";
 import { isHeld } from "../steering/marks.ts";
 import { plannedPodsOf } from "./assignments.ts";
-import { diagnose, untoleratedTaint } from "./diagnosis.ts";
+import { diagnose, freeOn, untoleratedTaint } from "./diagnosis.ts";
 
 type Uses = Pick<Deps, "state" | "assignments" | "misses" | "events" | "runtime">;
 
 /** How long the scheduler is given to use an open node before its silence is reported. */
 const SCHEDULER_PATIENCE = minutes(1);
 
-/** The node that was bought for a pending pod, once it has joined. */
-function boughtFor(
-  key: string,
-  { state, assignments }: Uses,
-): { pod: Pod; node: Node; claim: NodeClaim } | undefined {
-  const claim = state.claimOf(assignments.nodeOf(key) ?? "");
-  if (!claim || isDeleting(claim) || !isTrue(claim, "Registered")) return undefined;
-  const pod = state.pods.get(key);
-  const node = state.nodeOf(claim);
-  return pod && !pod.spec.nodeName && node && plannedPodsOf(claim).includes(key)
-    ? { pod, node, claim }
-    : undefined;
+interface Awaited {
+  node: Node;
+  claim: NodeClaim;
+  pods: Pod[];
+}
+
+/** The nodes that were bought for any of these pods and have joined, each with those that are still pending. */
+function boughtFor(keys: readonly string[], { state, assignments }: Uses): Awaited[] {
+  return [...Map.groupBy(keys, (key) => assignments.nodeOf(key) ?? "")].flatMap(([name, own]) => {
+    const claim = state.claimOf(name);
+    const node = claim && state.nodeOf(claim);
+    if (!claim || !node || isDeleting(claim) || !isTrue(claim, "Registered")) return [];
+    const planned = new Set(plannedPodsOf(claim));
+    const pods = own
+      .filter((key) => planned.has(key))
+      .flatMap((key) => state.pods.get(key) ?? [])
+      .filter(({ spec }) => !spec.nodeName);
+    return pods.length > 0 ? { node, claim, pods } : [];
+  });
 }
 
 /**
@@ -44,47 +53,42 @@ function boughtFor(
 export function reportMisses(plan: Plan, deps: Uses): boolean {
   const { state, misses, events } = deps;
   let paused = false;
-  for (const key of [
-    ...plan.nodes.flatMap((node) => node.pods),
-    ...plan.unschedulable.map(({ pod }) => pod),
-  ]) {
-    const bought = boughtFor(key, deps);
-    if (!bought) continue;
-    const { pod, node, claim } = bought;
+  const givenUp = [...plan.nodes.flatMap((node) => node.pods), ...plan.unschedulable.map(({ pod }) => pod)];
+  for (const { node, claim, pods } of boughtFor(givenUp, deps)) {
     const { name } = node.metadata;
     const podsOnNode = state.pods.byIndex("node", name);
-    if (!untoleratedTaint(pod, node) && podsOnNode.some(isReschedulable)) {
-      // The node is of use, so buying another is progress and not a loop.
-      events.publish(kinds.pod, pod, lifecycleReasons.roomTaken({ node: name }));
-      continue;
+    const [isOfUse, free] = [podsOnNode.some(isReschedulable), freeOn(node, podsOnNode)];
+    for (const pod of pods) {
+      if (isOfUse && !untoleratedTaint(pod, node)) {
+        // Buying another is then progress and not a loop.
+        events.publish(kinds.pod, pod, lifecycleReasons.roomTaken({ node: name }));
+        continue;
+      }
+      const cause = diagnose(pod, node, free);
+      events.publish(kinds.pod, pod, lifecycleReasons.nodeDidNotTakePod({ node: name, cause }));
+      paused = misses.record(keyOf(pod), claim, cause) || paused;
     }
-    const cause = diagnose(pod, node, podsOnNode);
-    events.publish(kinds.pod, pod, lifecycleReasons.nodeDidNotTakePod({ node: name, cause }));
-    paused = misses.record(key, claim, cause) || paused;
   }
   return paused;
 }
 
 /** Tells the pods that still wait for a node that is up what it is that they wait for. */
-export function reportWaits(plan: Plan, deps: Uses): void {
+export async function reportWaits(plan: Plan, deps: Uses): Promise<void> {
   const { state, events, runtime } = deps;
-  for (const { pod: key } of plan.placed) {
-    const bought = boughtFor(key, deps);
-    const since = bought && trueSince(bought.claim, "Initialized");
-    if (!bought || since === undefined) continue;
-    const { pod, node, claim } = bought;
+  const placed = plan.placed.map(({ pod }) => pod);
+  for await (const { node, claim, pods } of inTurns(boughtFor(placed, deps))) {
+    const since = trueSince(claim, "Initialized");
+    if (since === undefined) continue;
     const { name } = node.metadata;
-    const taint = untoleratedTaint(pod, node);
-    if (taint) {
-      const nodePool = claim.metadata.labels?.[LABELS.nodePool] ?? "";
-      events.publish(
-        kinds.pod,
-        pod,
-        lifecycleReasons.unlistedTaint({ node: name, taint: formatTaint(taint), nodePool }),
-      );
-    } else if (!isHeld(node) && runtime.clock.now() > since + SCHEDULER_PATIENCE) {
-      const cause = diagnose(pod, node, state.pods.byIndex("node", name));
-      events.publish(kinds.pod, pod, lifecycleReasons.nodeDidNotTakePod({ node: name, cause }));
+    const nodePool = claim.metadata.labels?.[LABELS.nodePool] ?? "";
+    const isOverdue = !isHeld(node) && runtime.clock.now() > since + SCHEDULER_PATIENCE;
+    const free = isOverdue && freeOn(node, state.pods.byIndex("node", name));
+    for (const pod of pods) {
+      const taint = untoleratedTaint(pod, node);
+      const reason = taint
+        ? lifecycleReasons.unlistedTaint({ node: name, taint: formatTaint(taint), nodePool })
+        : free && lifecycleReasons.nodeDidNotTakePod({ node: name, cause: diagnose(pod, node, free) });
+      if (reason) events.publish(kinds.pod, pod, reason);
     }
   }
 }

@@ -51,7 +51,7 @@ async function pass(cause: BatchCause, deps: Deps, signal: AbortSignal): Promise
     while (reportMisses(made.plan, deps)) made = await makePlan(deps, signal);
     noteSpareMisses(made.plan, deps);
     reportUnplaced(made.plan, deps);
-    reportWaits(made.plan, deps);
+    await reportWaits(made.plan, deps);
     await carryOut(made, turn, deps, signal);
   }, signal);
 }

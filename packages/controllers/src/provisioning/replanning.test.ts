@@ -67,3 +67,25 @@ it("lets a large plan stand for a while, unless a claim has gone or a pod has no
   pending(deps, 1, "late");
   expect(causes()).toEqual(["quiet", "batch", "urgent"]);
 });
+
+it("lets it stand while the scheduler is at work on its first half, and counts a nomination as a place", () => {
+  const deps = wired([SIZE]);
+  putNode(deps, "a", SIZE);
+  const pods = pending(deps, 2500);
+  const standsAfter = (ago: number) => {
+    const waiting = deps.state.unschedulablePods().filter(({ status }) => !status?.nominatedNodeName);
+    deps.assignments.replace(
+      new Map(waiting.map((pod) => [keyOf(pod), "aks-a"])),
+      deps.runtime.clock.now() - ago,
+    );
+    return planStands("batch", deps);
+  };
+  const run = (some: Pod[]) => some.map(({ metadata }) => putPod(deps, metadata.name, { nodeName: "aks-a" }));
+  expect(standsAfter(60_000)).toBe(false);
+  run(pods.slice(0, 1));
+  expect(standsAfter(300_000)).toBe(false);
+  deps.put(deps.state.pods, { ...pods[1], status: { ...status, nominatedNodeName: "aks-a" } });
+  expect(standsAfter(60_000)).toBe(true);
+  run(pods.slice(2, 1300));
+  expect(planStands("batch", deps)).toBe(false);
+});

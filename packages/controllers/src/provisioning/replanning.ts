@@ -1,8 +1,8 @@
 // When pods that have a place in the last plan are worth planning for again.
 import {
-  type Duration,
   isTerminal,
   keyOf,
+  minutes,
   type Pod,
   parseResources,
   resourcesFit,
@@ -19,17 +19,24 @@ type Uses = Pick<Deps, "state" | "assignments">;
 export const RETRY_INTERVAL = seconds(10);
 const [PODS_AN_INTERVAL, MOST_INTERVALS] = [1000, 12];
 
-/** If all pending pods have a place, the pause grows with the time that the scheduler needs to go through them. */
-function retryInterval({ state, assignments }: Uses): Duration {
-  const pending = state.unschedulablePods();
-  if (pending.some((pod) => assignments.nodeOf(keyOf(pod)) === undefined)) return RETRY_INTERVAL;
-  return RETRY_INTERVAL * Math.max(1, Math.min(MOST_INTERVALS, Math.ceil(pending.length / PODS_AN_INTERVAL)));
-}
+const LONGEST_STAND = minutes(5);
 
-/** Whether the last plan is too young to be made again. A large one would else be, for each few pods that stray. */
+/**
+ * Whether the last plan is too young to be made again. A large one would else be, for each few pods that stray. Those
+ * that they strand go to the back of the scheduler's queue, so their nodes can be bought while it works through the second half.
+ */
 export function planStands(cause: BatchCause, deps: Uses & Pick<Deps, "spareRoom" | "runtime">): boolean {
-  if (cause === "urgent" || (cause === "batch" && deps.spareRoom.needsPlan)) return false;
-  return deps.runtime.clock.now() < deps.assignments.plannedAt + retryInterval(deps) - RETRY_INTERVAL;
+  const { state, assignments, spareRoom, runtime } = deps;
+  if (cause === "urgent" || (cause === "batch" && spareRoom.needsPlan)) return false;
+  const pending = state.unschedulablePods();
+  const hasPlace = (pod: Pod): boolean =>
+    assignments.nodeOf(keyOf(pod)) !== undefined ||
+    Boolean(state.nodes.get(pod.status?.nominatedNodeName ?? ""));
+  if (pending.length <= PODS_AN_INTERVAL || !pending.every(hasPlace)) return false;
+  const now = runtime.clock.now();
+  const isInFirstHalf = now < assignments.boundAt + RETRY_INTERVAL && assignments.waitingShare > 0.5;
+  const intervals = Math.min(MOST_INTERVALS, Math.ceil(pending.length / PODS_AN_INTERVAL));
+  return now < assignments.plannedAt + (isInFirstHalf ? LONGEST_STAND : RETRY_INTERVAL * (intervals - 1));
 }
 
 function countsForOthers({ spec: { affinity, topologySpreadConstraints } }: Pod): boolean {

@@ -12,7 +12,7 @@ import { podRequests } from "@joiner/solver";
 import { createdAt } from "../conditions/status.ts";
 import type { Deps } from "../deps.ts";
 import type { Wish } from "../disruption/replacements.ts";
-import { shortageOf } from "../provisioning/diagnosis.ts";
+import { freeOn, shortageOf } from "../provisioning/diagnosis.ts";
 
 type Uses = Pick<Deps, "state" | "options" | "runtime">;
 
@@ -47,7 +47,7 @@ export class Repacking {
       const [node, claim] = [state.nodes.get(name), state.claimOf(name)];
       const since = Date.parse(conditionOf(pod, "PodScheduled")?.lastTransitionTime ?? "");
       if (!node || !claim || now < since + PATIENCE * options.consolidationInterval) continue;
-      const resource = shortageOf(pod, node, state.pods.byIndex("node", name))?.resource;
+      const resource = shortageOf(pod, freeOn(node, state.pods.byIndex("node", name)))?.resource;
       // No packing makes room of a kind that the node does not have.
       if (resource === undefined || node.status?.allocatable?.[resource] === undefined) continue;
 
