@@ -109,7 +109,7 @@ export class Field {
     return { hourlyCost: sum(nodes.map((node) => this.#priceOf(node))), nodes: nodes.length };
   }
 
-  /** Counts the pods made from now on. With the replicas steady, each stands for an eviction. */
+  /** Counts the pods made from now on. While no replicas are added, each stands for an eviction. */
   countNewPods(): () => number {
     let made = 0;
     this.#world.pods.onChange((pod, previous) => {

@@ -85,8 +85,8 @@ export async function race(
   };
   console.error(`${label}: ${JSON.stringify(up)}`);
 
-  await field.halve();
   const evictions = field.countNewPods();
+  await field.halve();
   const restMs = await consolidateToRest(world, field, runner, restLimit);
   const { peakBytes, cpuMs } = await runner.usage();
   const errors = world.log.filter(({ level }) => level === "error").length;
