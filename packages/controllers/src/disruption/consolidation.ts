@@ -5,6 +5,7 @@ import type { Deps } from "../deps.ts";
 import type { Turn } from "../provisioning/orders.ts";
 import { causeIn, type Survey, survey } from "./candidates.ts";
 import { searchOptions } from "./destinations.ts";
+import { Successors } from "./successors.ts";
 
 /** A cluster in which nothing changes is still looked at this often, since protections and budgets end by time alone. */
 const LONGEST_REST = minutes(5);
@@ -15,6 +16,7 @@ const REST_PER_WORK = 4;
 export function consolidation(deps: Deps): Controller {
   const { options, runtime } = deps;
   const { clock } = runtime;
+  const successors = new Successors(deps);
   let dueAt = 0;
   onAnyChange(deps, () => {
     dueAt = 0;
@@ -35,7 +37,7 @@ export function consolidation(deps: Deps): Controller {
         .catch(() => {});
       const started = clock.now();
       const isDue = !signal.aborted && dueAt <= started && deps.offerings.status.kind === "loaded";
-      if (isDue && !(await tryPass(name, runtime, search, signal))) dueAt = 0;
+      if (isDue && !successors.areAwaited() && !(await tryPass(name, runtime, search, signal))) dueAt = 0;
       worked = clock.now() - started;
     }
   };

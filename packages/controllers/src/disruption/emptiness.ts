@@ -7,6 +7,7 @@ import { takeoverFreeze } from "../takeover/marks.ts";
 import { poolObjection } from "./candidates.ts";
 import { subjectOf } from "./obstacles.ts";
 import { replacementOf } from "./record.ts";
+import { Successors } from "./successors.ts";
 
 const TERMS = { budget: "Empty" } as const;
 const RECHECK = seconds(2);
@@ -22,6 +23,7 @@ export function emptiness({
   options,
   runtime,
 }: Deps): Controller {
+  const successors = new Successors({ state, options, runtime });
   const reconcile: Reconciler<NodeClaim> = async (claim, signal) => {
     const subject = subjectOf(claim, TERMS, state);
     if (!subject || replacementOf(claim)) return done;
@@ -45,6 +47,7 @@ export function emptiness({
     // A pending pod may have a use for it that no plan has had the chance to see.
     const freeSince = Math.max(activity.quietSince(claim), activity.lastPlanChange(claim));
     if (assignments.plannedAt < freeSince && state.hasUnschedulablePods) return requeueAfter(RECHECK);
+    if (successors.areAwaited()) return requeueAfter(RECHECK);
 
     const attempt = await replacements.begin(
       {
