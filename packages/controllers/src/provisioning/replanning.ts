@@ -18,7 +18,6 @@ type Uses = Pick<Deps, "state" | "assignments">;
 
 export const RETRY_INTERVAL = seconds(10);
 const [PODS_AN_INTERVAL, MOST_INTERVALS] = [1000, 12];
-
 const LONGEST_STAND = minutes(5);
 
 /**
