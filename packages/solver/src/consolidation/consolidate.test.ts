@@ -86,6 +86,22 @@ describe("a move", () => {
     expect(swapsOf({ moves, kept: [] })).toEqual(["a+b+c > cpu8+cpu8"]);
   });
 
+  describe("that would buy the like of nodes that it removes", () => {
+    const fleet = [4, 5, 5].map((count, at) => running(`n${at}`, size(8), replicas(`w${at}`, count, 1)));
+    const types = [size(8)];
+
+    it("keeps those with most pods, and moves only the pods of the others", () => {
+      const result = pass(fleet, { types });
+      expect(result.moves).toMatchObject([{ removals: [{ node: "n0" }], nodes: [], saving: 0.4 }]);
+      expect(keptOf(result)).toEqual({ n1: "ReceivesPods", n2: "ReceivesPods" });
+    });
+
+    it("buys them all the same if the new ones cost less", () => {
+      const dear = fleet.map((one) => ({ ...one, hourlyPrice: 0.5 }));
+      expect(swapsOf(pass(dear, { types }))).toEqual(["n0+n1+n2 > cpu8+cpu8"]);
+    });
+  });
+
   it("joins nodes of different pools", () => {
     const fleet = [
       running("a", size(8), [pod("a", 5)]),

@@ -9,9 +9,14 @@ import { rehearse } from "./rehearsal.ts";
 import type { Candidate, Survey } from "./survey.ts";
 import type { Question, Trial, Trials } from "./trials.ts";
 
+export interface Sound {
+  kind: "sound";
+  trial: Trial;
+  receivers: ReadonlySet<string>;
+}
+
 export type Verdict =
-  | { kind: "sound"; trial: Trial; receivers: ReadonlySet<string> }
-  | { kind: "unsound" /** Worked out only if it is shown. */; reason: () => Reason };
+  Sound | { kind: "unsound" /** Worked out only if it is shown. */; reason: () => Reason };
 
 export interface Proposal extends Question {
   /** What a rival for the same nodes saves, which this must beat. */
@@ -103,7 +108,7 @@ export class Docket {
       : { kind: "sound", trial: plain, receivers };
   }
 
-  accept({ trial, receivers }: Extract<Verdict, { kind: "sound" }>): void {
+  accept({ trial, receivers }: Sound): void {
     const { group, outcome, moved } = trial;
     const displaced = new Set(moved.map(({ pod }) => pod));
     const losesGuest = (node: string): boolean =>

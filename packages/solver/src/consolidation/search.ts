@@ -1,8 +1,9 @@
 import { consolidationReasons, type Reason } from "@joiner/apis";
 import { highestFirst } from "../collections.ts";
 import { Appraisal } from "./appraisal.ts";
-import { refusalOf } from "./describe.ts";
-import { Docket, type Proposal, type Verdict } from "./docket.ts";
+import { refusalOf, savingOf } from "./describe.ts";
+import { Docket, type Proposal, type Sound, type Verdict } from "./docket.ts";
+import { keepersOf } from "./keepers.ts";
 import type { ConsolidateOptions } from "./move.ts";
 import type { Policy } from "./policy.ts";
 import { Receivers } from "./receivers.ts";
@@ -89,9 +90,20 @@ export class Search {
     return this.docket.judge({ ...proposal, spares: widened.filter((site) => !receivers.includes(site)) });
   }
 
-  accept(verdict: Extract<Verdict, { kind: "sound" }>): void {
+  accept(found: Sound): void {
+    const verdict = this.#keepingNodes(found) ?? found;
     this.docket.accept(verdict);
     this.removals.spend(verdict.trial.group);
+  }
+
+  /** A move that saves as much and keeps the nodes whose like this one would buy, so that their pods stay. */
+  #keepingNodes({ trial }: Sound): Sound | undefined {
+    const keepers = keepersOf(trial);
+    const group = trial.group.filter((one) => !keepers.includes(one));
+    if (keepers.length === 0 || group.length === 0) return undefined;
+    const roomy = keepers.map(({ site }) => site).filter((site) => this.receivers.hasRoom(site, new Map()));
+    const verdict = this.judge({ group, receivers: [...trial.receivers, ...roomy] });
+    return verdict.kind === "sound" && savingOf(verdict.trial) >= savingOf(trial) ? verdict : undefined;
   }
 
   /** Whether the nodes are still to be had, and the budgets and the effort allow a trial. Notes why not. */
