@@ -41,7 +41,7 @@ const PLANTS: Plant[] = [
   {
     bug: "skips the drain",
     file: "controllers/src/termination/node.ts",
-    find: "await vacate(node, claim, deps, signal)",
+    find: "await vacate(node, claim, deps, turns, signal)",
     put: "undefined",
     steps: [ROLL],
     caught: ["undrained", /was deleted under/],

@@ -10,4 +10,5 @@ export { Fence } from "./election/fence.ts";
 export { durationOf, holderOf, type Lease, leaseKind } from "./election/lease.ts";
 export { EventRecorder } from "./events.ts";
 export { Informer } from "./informer/informer.ts";
+export { Seats } from "./seats.ts";
 export { done, type Reconciler, type Result, requeueAfter, WorkQueue } from "./work-queue.ts";

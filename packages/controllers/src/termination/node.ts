@@ -17,6 +17,7 @@ import {
   type Reconciler,
   type Result,
   requeueAfter,
+  type Seats,
 } from "@joiner/kube";
 import { onGone } from "../changes.ts";
 import { failed, met, pending } from "../conditions/status.ts";
@@ -26,7 +27,7 @@ import { lossAmongNodes } from "../garbage/plausibility.ts";
 import { setClaimStatus } from "../nodeclaim/status.ts";
 import { isLeaving } from "../planning/node-view.ts";
 import { terminationDeadline } from "./deadline.ts";
-import { attachedVolumes, type DrainUses, drain, releasePods } from "./drain.ts";
+import { attachedVolumes, type DrainUses, drain, evictionTurns, releasePods } from "./drain.ts";
 import { fence, fencedSince } from "./fence.ts";
 
 type Uses = DrainUses & Pick<Deps, "cloud" | "launches">;
@@ -38,6 +39,7 @@ const LONGEST_RETRY = seconds(10);
 /** Takes a deleted Node down in order: fence, drain, volumes, machine, and only then the Node itself. */
 export function nodeTermination(deps: Uses): Controller {
   const { state, cloud, launches, events, runtime } = deps;
+  const turns = evictionTurns();
   // Judging takes a pass over all Nodes, and every one of them asks when the claims are lost.
   let halted: { until: number; loss: Reason } | undefined;
   const fleetLoss = (): Reason | undefined => {
@@ -67,7 +69,7 @@ export function nodeTermination(deps: Uses): Controller {
     if (!gone) {
       const loss = claim || isLeaving(node, undefined) ? undefined : fleetLoss();
       if (loss) events.publish(kinds.node, node, loss);
-      const wait = loss ? requeueAfter(LONGEST_RETRY) : await vacate(node, claim, deps, signal);
+      const wait = loss ? requeueAfter(LONGEST_RETRY) : await vacate(node, claim, deps, turns, signal);
       if (wait) return wait;
     }
     await launches.deleteMachine(claimName, signal);
@@ -102,6 +104,7 @@ async function vacate(
   given: Node,
   claim: NodeClaim | undefined,
   deps: Uses,
+  turns: Seats,
   signal: AbortSignal,
 ): Promise<Result | undefined> {
   const { state, events, runtime } = deps;
@@ -111,7 +114,7 @@ async function vacate(
   const node = await state.nodes.update(given, (current) => fence(current, runtime.clock.now()), signal);
   if (!node) return done;
   const deadline = claim && terminationDeadline(claim);
-  const step = await drain(node, claim, deps, signal);
+  const step = await drain(node, claim, deps, turns, signal);
   const now = runtime.clock.now();
   const age = now - fencedSince(node);
   // Quick while a drain is young, and calm once it is plainly held. A node that is not Ready costs a read of its machine each time.

@@ -1,9 +1,9 @@
 import type { Kind, KubeObject } from "@joiner/apis";
+import { Seats } from "../seats.ts";
 import { unlessAborted } from "../waiting.ts";
 import type { ListOptions } from "./client.ts";
 import { KubeError } from "./errors.ts";
 import { collectionPath, withQuery } from "./paths.ts";
-import { Seats } from "./seats.ts";
 import type { Transport } from "./transport.ts";
 import { badReply, decodeObject, textAt, valueAt } from "./wire.ts";
 

@@ -1,4 +1,4 @@
-import { unlessAborted } from "../waiting.ts";
+import { unlessAborted } from "./waiting.ts";
 
 /** Lets only so many pieces of work run at once. The others wait in the order in which they came. */
 export class Seats {
