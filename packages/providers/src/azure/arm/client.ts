@@ -16,6 +16,7 @@ import type { Settings } from "../options.ts";
 import type { Caller } from "./budget.ts";
 import { rateBudgets } from "./limits.ts";
 import { type Operation, operationOf } from "./operations.ts";
+import { renewing } from "./renewal.ts";
 import { transport } from "./transport.ts";
 import { trustPolicy } from "./trust.ts";
 
@@ -51,7 +52,7 @@ export function armClient(settings: Settings, runtime: CloudRuntime): Arm {
   const { credential, armEndpoint: endpoint } = settings;
   const send = transport(settings, runtime, rateBudgets(runtime.clock));
   const signIn = bearerTokenAuthenticationPolicy({
-    credential,
+    credential: renewing(credential, runtime.clock),
     scopes: `${settings.cloud.tokenAudience}/.default`,
   });
   const plain = plainPipeline(settings);

@@ -65,7 +65,8 @@ function answer(service: (request: Request) => Reply, request: Request): Reply {
         ? error
         : new Refusal(500, { code: "EmulatorError", message: messageOf(error) });
     request.logged.code = failure.code;
-    return { status, headers, body: { error: failure } };
+    const oauth = { error: failure.code, error_description: failure.message };
+    return { status, headers, body: request.logged.service === "login" ? oauth : { error: failure } };
   }
 }
 
