@@ -65,9 +65,10 @@ const PLANTS: Plant[] = [
   },
   {
     bug: "evicts protected pods before the deadline",
-    file: "controllers/src/termination/drain-rules.ts",
-    find: "evict: next.filter(",
-    put: "evict: next, unused: next.filter(",
+    // The drain asks twice, of the cached pod and of a fresh read, so the answer itself is made wrong.
+    file: "apis/src/kubernetes/pod.ts",
+    find: 'if (value === "true") return true;',
+    put: "",
     steps: [ROLL],
     ...WITH_DEADLINE,
     caught: ["do-not-disrupt", /batch-.* was stopped/],
