@@ -47,6 +47,24 @@ export function steeringCases(shared: () => World): void {
     );
   });
 
+  it.concurrent("keeps a DaemonSet pod's room until the scheduler comes to it", async () => {
+    const team = await Team.create(world, "queued", { sizes });
+    // The gate stands for a long queue.
+    const schedulingGates = [{ name: "example.com/queue" }];
+    await team.deploy("agent", { kind: "DaemonSet", requests: { cpu: "1" }, pod: { schedulingGates } });
+    await team.deploy("web", { replicas: 2, requests: { cpu: "1" } });
+    await team.untilRunning(2);
+    await team.until("no mark is left", () => !team.nodes().some(isSteered));
+    const first = team.nodes()[0]!.metadata.name;
+    await team.deploy("later", { requests: { cpu: "1" } });
+    await team.untilRunning(3);
+    expect(team.pods().filter(({ spec }) => spec.nodeName === first)).toHaveLength(2);
+
+    const agent = [...world.pods.values()].find(({ status }) => status?.nominatedNodeName === first)!;
+    await world.kube.patch(kinds.pod, keyOf(agent), { spec: { schedulingGates: null } }, world.call);
+    await team.until("it is bound", () => world.pods.get(keyOf(agent))?.spec.nodeName === first);
+  });
+
   it.concurrent("holds no node for a pod that could preempt another", async () => {
     const team = await Team.create(world, "urgent", { sizes });
     await world.apply({

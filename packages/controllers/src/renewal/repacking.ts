@@ -1,30 +1,17 @@
-import {
-  controllerOf,
-  hours,
-  keyOf,
-  type NodeClaim,
-  type Pod,
-  type Reason,
-  upkeepReasons,
-} from "@joiner/apis";
+import { controllerOf, hours, keyOf, type NodeClaim, type Reason, upkeepReasons } from "@joiner/apis";
 import { conditionOf } from "@joiner/kube";
 import { podRequests } from "@joiner/solver";
 import { createdAt } from "../conditions/status.ts";
 import type { Deps } from "../deps.ts";
 import type { Wish } from "../disruption/replacements.ts";
 import { freeOn, shortageOf } from "../provisioning/diagnosis.ts";
+import { awaitedNode } from "../state/pods.ts";
 
 type Uses = Pick<Deps, "state" | "options" | "runtime">;
 
 /** For how many of the roll's intervals a pod must have been pending. Preemption, or a pod's end, may yet make room. */
 const PATIENCE = 2;
 const MEMORY = hours(1);
-
-/** The DaemonSet controller ties each pod to its node by this term. */
-function targetOf({ spec }: Pod): string {
-  const required = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-  return required?.nodeSelectorTerms[0]?.matchFields?.[0]?.values?.[0] ?? "";
-}
 
 /** Finds the nodes that have no room for one of their DaemonSet pods. */
 export class Repacking {
@@ -43,7 +30,7 @@ export class Repacking {
     const wishes = new Map<NodeClaim, Wish>();
     const futile = new Map<NodeClaim, Reason>();
     for (const pod of state.pendingDaemonPods()) {
-      const name = targetOf(pod);
+      const name = awaitedNode(pod) ?? "";
       const [node, claim] = [state.nodes.get(name), state.claimOf(name)];
       const since = Date.parse(conditionOf(pod, "PodScheduled")?.lastTransitionTime ?? "");
       if (!node || !claim || now < since + PATIENCE * options.consolidationInterval) continue;

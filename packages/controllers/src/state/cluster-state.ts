@@ -50,7 +50,7 @@ import { isBeingReplaced, replacementOf } from "../disruption/record.ts";
 import { membershipOf, neededHold } from "../requests/gang.ts";
 import { surgeOf } from "../surge/record.ts";
 import { tenantStore } from "../tenants/directory.ts";
-import { isStrandedDaemon, isUnschedulable } from "./pods.ts";
+import { awaitedNode, isStrandedDaemon, isUnschedulable } from "./pods.ts";
 import { Replicas } from "./replicas.ts";
 import { Store } from "./store.ts";
 import { stripNode, stripPod, stripTemplate } from "./strip.ts";
@@ -70,6 +70,7 @@ export class ClusterState {
     Pod,
     | "node"
     | "nominatedNode"
+    | "awaitedNode"
     | "daemonSet"
     | "pendingDaemon"
     | "surge"
@@ -128,6 +129,7 @@ export class ClusterState {
       indexes: {
         node: (pod) => keys(pod.spec.nodeName),
         nominatedNode: (pod) => keys(!pod.spec.nodeName && pod.status?.nominatedNodeName),
+        awaitedNode: (pod) => keys(awaitedNode(pod)),
         daemonSet: (pod) => keys(isDaemonPod(pod) && controllerOf(pod)?.uid),
         request: (pod) => keys(consumedRequest(pod)),
         workload: workloadsOfPod,

@@ -7,7 +7,14 @@ export function isUnschedulable(pod: Pod): boolean {
   return conditionOf(pod, "PodScheduled")?.reason === "Unschedulable";
 }
 
-/** Whether the scheduler has turned a DaemonSet pod down for its node, and preempts nothing for it. */
+/** The node of a DaemonSet pod that is yet to be bound. The DaemonSet controller ties the two by this term. */
+export function awaitedNode(pod: Pod): string | undefined {
+  if (pod.spec.nodeName || isDeleting(pod) || !isDaemonPod(pod)) return undefined;
+  const required = pod.spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+  return required?.nodeSelectorTerms[0]?.matchFields?.[0]?.values?.[0];
+}
+
+/** Whether the scheduler has turned a DaemonSet pod down for its node, and keeps no room for it. */
 export function isStrandedDaemon(pod: Pod): boolean {
   if (pod.spec.nodeName || pod.status?.nominatedNodeName || isDeleting(pod) || !isDaemonPod(pod))
     return false;

@@ -1,9 +1,17 @@
-import { isTerminal, type Node, type Pod, parseResources, resourcesFit, sumResources } from "@joiner/apis";
+import {
+  isDaemonPod,
+  isTerminal,
+  type Node,
+  type Pod,
+  parseResources,
+  resourcesFit,
+  sumResources,
+} from "@joiner/apis";
 import { podRequests } from "@joiner/solver";
 import { forEachSettled } from "../concurrency.ts";
 import type { Deps } from "../deps.ts";
 import type { ClusterState } from "../state/cluster-state.ts";
-import { isUnschedulable } from "../state/pods.ts";
+import { awaitedNode, isUnschedulable } from "../state/pods.ts";
 import { isSteered } from "./marks.ts";
 
 type Uses = Pick<Deps, "state" | "assignments">;
@@ -19,7 +27,7 @@ export function waitingPods(node: Node, { state, assignments }: Uses): Pod[] {
 }
 
 function isOpen(pod: Pod): boolean {
-  return isUnschedulable(pod) && !pod.status?.nominatedNodeName;
+  return (isUnschedulable(pod) || awaitedNode(pod) !== undefined) && !pod.status?.nominatedNodeName;
 }
 
 /**
@@ -37,18 +45,37 @@ export function nominees(waiting: readonly Pod[], node: Node, present: readonly 
   });
 }
 
+/** Nominates to each node its DaemonSet pods, and then the pods that the plan has there. */
+export function nominate(nodes: readonly Node[], deps: Uses, signal: AbortSignal): Promise<void> {
+  const wanted = (node: Node): Pod[] => [...daemonsOf(node, deps), ...waitingPods(node, deps)];
+  return nominateEach(nodes, wanted, deps, signal);
+}
+
+/** A DaemonSet pod without a priority queues behind all older pods, and those would take its room. */
+export function nominateDaemons(node: Node, deps: Uses, signal: AbortSignal): Promise<void> {
+  return nominateEach([node], () => daemonsOf(node, deps), deps, signal);
+}
+
+function daemonsOf(node: Node, { state }: Uses): Pod[] {
+  return state.pods.byIndex("awaitedNode", node.metadata.name);
+}
+
 /**
  * Fills only empty nominations; the write's precondition keeps it from replacing one that preemption has just made.
  * The scheduler clears a nomination whenever it tries the pod and fails, which it may do while the others are being
  * written. So this goes round again, each round shorter than the last, until all stand.
  */
-export async function nominate(nodes: readonly Node[], deps: Uses, signal: AbortSignal): Promise<void> {
-  const { pods } = deps.state;
+async function nominateEach(
+  nodes: readonly Node[],
+  wanted: (node: Node) => Pod[],
+  { state: { pods } }: Uses,
+  signal: AbortSignal,
+): Promise<void> {
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const open = nodes.flatMap((node) => {
       const { name } = node.metadata;
       const present = [...pods.byIndex("node", name), ...pods.byIndex("nominatedNode", name)];
-      return nominees(waitingPods(node, deps), node, present).map((pod) => ({
+      return nominees(wanted(node), node, present).map((pod) => ({
         pod,
         patch: { status: { nominatedNodeName: name } },
       }));
@@ -60,7 +87,10 @@ export async function nominate(nodes: readonly Node[], deps: Uses, signal: Abort
   }
 }
 
-/** Withdraws Joiner's nominations to a node. Other autoscalers would ignore those pods for as long as they stand. */
+/**
+ * Withdraws Joiner's nominations to a node. Other autoscalers would ignore those pods for as long as they stand.
+ * A DaemonSet pod keeps its own, since it can go nowhere else.
+ */
 export async function withdrawNominations(
   node: Node,
   state: ClusterState,
@@ -68,7 +98,10 @@ export async function withdrawNominations(
 ): Promise<void> {
   const { name } = node.metadata;
   const isOurs = (pod: Pod): boolean =>
-    !pod.spec.nodeName && pod.status?.nominatedNodeName === name && isSteered(pod, node, state);
+    !pod.spec.nodeName &&
+    !isDaemonPod(pod) &&
+    pod.status?.nominatedNodeName === name &&
+    isSteered(pod, node, state);
   await forEachSettled(state.pods.byIndex("nominatedNode", name), (pod) =>
     state.pods.update(
       pod,

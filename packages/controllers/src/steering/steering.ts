@@ -6,9 +6,10 @@ import { trueSince } from "../conditions/status.ts";
 import { type Controller, objectController } from "../controller.ts";
 import type { Deps } from "../deps.ts";
 import { MARKS } from "../names.ts";
+import { awaitedNode } from "../state/pods.ts";
 import { CORDON, taintsWithout } from "../state/taints.ts";
 import { deadlineIn, isHeld, isUnderSteering, opening } from "./marks.ts";
-import { nominate, waitingPods, withdrawNominations } from "./nominations.ts";
+import { nominate, nominateDaemons, waitingPods, withdrawNominations } from "./nominations.ts";
 import { Releases } from "./releases.ts";
 
 type Uses = Pick<Deps, "state" | "assignments" | "options" | "runtime">;
@@ -33,7 +34,11 @@ export function steering(deps: Uses): Controller {
     const deadline = deadlineIn(node, isHeld(node) ? MARKS.heldUntil : MARKS.nominatedUntil);
     if (now >= deadline || waitingPods(node, deps).length === 0 || !options.steering || isDeleting(node)) {
       if (!releases.cancel(node)) return requeueAfter(RETRY);
-      await endSteering(node, deps, signal);
+      try {
+        if (options.steering && !isDeleting(node)) await nominateDaemons(node, deps, signal);
+      } finally {
+        await endSteering(node, deps, signal);
+      }
       return done;
     }
     if (!isHeld(node)) {
@@ -55,7 +60,7 @@ export function steering(deps: Uses): Controller {
       state.onNodeChange(ifSteered);
       deps.assignments.changes.add(ifSteered);
       state.pods.onChange((next, previous) => {
-        if (next && isDaemonPod(next)) ifSteered(next.spec.nodeName);
+        if (next && isDaemonPod(next)) ifSteered(next.spec.nodeName ?? awaitedNode(next));
         else if (!next?.status?.nominatedNodeName) ifSteered(previous?.status?.nominatedNodeName);
       });
     },
