@@ -7,35 +7,25 @@ import {
   isTerminal,
   keyOf,
   kinds,
-  minutes,
   type Node,
   type NodeClaim,
   type Pod,
   removalReasons,
 } from "@joiner/apis";
-import { isTrue, Seats } from "@joiner/kube";
+import { isTrue } from "@joiner/kube";
 import { forEachSettled } from "../concurrency.ts";
 import type { Deps } from "../deps.ts";
 import { surgeOf } from "../surge/record.ts";
 import { followRelease, isReadyToGo } from "../surge/surge.ts";
 import { isLost, terminationDeadline } from "./deadline.ts";
 import { type DrainStep, drainStep } from "./drain-rules.ts";
+import type { Turns } from "./turns.ts";
 import { inTheirWave } from "./waves.ts";
 
 export type DrainUses = Pick<
   Deps,
   "state" | "activity" | "kube" | "events" | "evictions" | "options" | "runtime"
 >;
-
-/** Half of the client's connections, so that a mass drain leaves the rest to other work. */
-const EVICTIONS_AT_ONCE = 16;
-/** A node with less time left does not wait its turn. */
-const URGENT = minutes(5);
-
-/** The turns that all drains share. */
-export function evictionTurns(): Seats {
-  return new Seats(EVICTIONS_AT_ONCE);
-}
 
 /** Reads a node's pods from the API server, for a decision that a lagging watch must not make. */
 export function fetchPodsOn(node: Node, { kube }: Pick<Deps, "kube">, signal: AbortSignal): Promise<Pod[]> {
@@ -47,7 +37,7 @@ export async function drain(
   node: Node,
   claim: NodeClaim | undefined,
   deps: DrainUses,
-  turns: Seats,
+  turns: Turns,
   signal: AbortSignal,
 ): Promise<DrainStep> {
   const { state, kube, events, runtime } = deps;
@@ -74,8 +64,8 @@ export async function drain(
   const volumes = mayWait ? attachedVolumes(node, deps) : [];
   if (volumes.length > 0) events.publish(kinds.node, node, removalReasons.awaitingVolumes({ volumes }));
   const surges = !lost && isTrue(node, "Ready");
-  const isUrgent = lost || (deadline ?? Infinity) - runtime.clock.now() < URGENT;
   const evict = async (pod: Pod): Promise<void> => {
+    if (surges && !(await isReadyToGo(pod, claim && state.poolOf(claim), deps, signal))) return;
     // The API server guards a PodDisruptionBudget, but nothing guards an annotation that the watch has yet to bring.
     const current = await state.pods.fetch(keyOf(pod), signal);
     if (!current || isProtected(current, runtime.clock.now())) return;
@@ -84,10 +74,7 @@ export async function drain(
     if (eviction.kind === "blocked") holds(pod, eviction.message);
     if (eviction.kind === "evicted") events.publish(kinds.pod, pod, removalReasons.evicted({ node: name }));
   };
-  await forEachSettled(volumes.length > 0 ? [] : inTheirWave(step.evict, claim, deps), async (pod) => {
-    if (surges && !(await isReadyToGo(pod, claim && state.poolOf(claim), deps, signal))) return;
-    await (isUrgent ? evict(pod) : turns.run(() => evict(pod), signal));
-  });
+  await turns.forEach(volumes.length > 0 ? [] : inTheirWave(step.evict, claim, deps), claim, evict, signal);
   // A pod that was protected after its release must not stay without an owner for ever.
   await forEachSettled(step.held, async (pod) => {
     const surge = surgeOf(pod);

@@ -17,7 +17,6 @@ import {
   type Reconciler,
   type Result,
   requeueAfter,
-  type Seats,
 } from "@joiner/kube";
 import { onGone } from "../changes.ts";
 import { failed, met, pending } from "../conditions/status.ts";
@@ -27,8 +26,9 @@ import { lossAmongNodes } from "../garbage/plausibility.ts";
 import { setClaimStatus } from "../nodeclaim/status.ts";
 import { isLeaving } from "../planning/node-view.ts";
 import { terminationDeadline } from "./deadline.ts";
-import { attachedVolumes, type DrainUses, drain, evictionTurns, releasePods } from "./drain.ts";
+import { attachedVolumes, type DrainUses, drain, releasePods } from "./drain.ts";
 import { fence, fencedSince } from "./fence.ts";
+import { Turns } from "./turns.ts";
 
 type Uses = DrainUses & Pick<Deps, "cloud" | "launches">;
 
@@ -39,7 +39,7 @@ const LONGEST_RETRY = seconds(10);
 /** Takes a deleted Node down in order: fence, drain, volumes, machine, and only then the Node itself. */
 export function nodeTermination(deps: Uses): Controller {
   const { state, cloud, launches, events, runtime } = deps;
-  const turns = evictionTurns();
+  const turns = new Turns(deps);
   // Judging takes a pass over all Nodes, and every one of them asks when the claims are lost.
   let halted: { until: number; loss: Reason } | undefined;
   const fleetLoss = (): Reason | undefined => {
@@ -104,7 +104,7 @@ async function vacate(
   given: Node,
   claim: NodeClaim | undefined,
   deps: Uses,
-  turns: Seats,
+  turns: Turns,
   signal: AbortSignal,
 ): Promise<Result | undefined> {
   const { state, events, runtime } = deps;
