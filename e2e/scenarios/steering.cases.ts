@@ -1,4 +1,4 @@
-import { keyOf, kinds, type Node } from "@joiner/apis";
+import { isDaemonPod, keyOf, kinds, type Node } from "@joiner/apis";
 import { beforeAll, expect, it } from "vitest";
 import { Team } from "../support/team.ts";
 import type { World } from "../support/world.ts";
@@ -60,7 +60,10 @@ export function steeringCases(shared: () => World): void {
     await team.untilRunning(3);
     expect(team.pods().filter(({ spec }) => spec.nodeName === first)).toHaveLength(2);
 
-    const agent = [...world.pods.values()].find(({ status }) => status?.nominatedNodeName === first)!;
+    const agent = [...world.pods.values()].find(
+      (pod) => isDaemonPod(pod) && pod.status?.nominatedNodeName === first,
+    )!;
+    expect(agent.spec.nodeName).toBeUndefined();
     await world.kube.patch(kinds.pod, keyOf(agent), { spec: { schedulingGates: null } }, world.call);
     await team.until("it is bound", () => world.pods.get(keyOf(agent))?.spec.nodeName === first);
   });

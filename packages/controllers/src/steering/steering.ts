@@ -34,11 +34,7 @@ export function steering(deps: Uses): Controller {
     const deadline = deadlineIn(node, isHeld(node) ? MARKS.heldUntil : MARKS.nominatedUntil);
     if (now >= deadline || waitingPods(node, deps).length === 0 || !options.steering || isDeleting(node)) {
       if (!releases.cancel(node)) return requeueAfter(RETRY);
-      try {
-        if (options.steering && !isDeleting(node)) await nominateDaemons(node, deps, signal);
-      } finally {
-        await endSteering(node, deps, signal);
-      }
+      await endSteering(node, deps, signal);
       return done;
     }
     if (!isHeld(node)) {
@@ -101,8 +97,18 @@ async function endAllSteering(deps: Uses, signal: AbortSignal): Promise<void> {
 }
 
 /** The annotations go last: they are what tells a later run that there is something to undo. */
-async function endSteering(node: Node, { state }: Uses, signal: AbortSignal): Promise<void> {
+async function endSteering(node: Node, deps: Uses, signal: AbortSignal): Promise<void> {
+  const { state, options, runtime } = deps;
   await withdrawNominations(node, state, signal);
+  if (options.steering && !isDeleting(node)) {
+    // A node must not stay cordoned for the sake of this.
+    await nominateDaemons(node, deps, signal).catch((error: unknown) =>
+      runtime.logger.warn(
+        { node: node.metadata.name, error: messageOf(error) },
+        "no room is kept for a DaemonSet pod",
+      ),
+    );
+  }
   await state.nodes.update(
     node,
     (current) => (isUnderSteering(current) ? opening(current, null) : undefined),
