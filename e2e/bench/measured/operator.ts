@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -85,6 +85,11 @@ export class MeasuredOperator implements AsyncDisposable {
     const leads = (): boolean => this.#log.slice(from).some(({ message }) => message === "started");
     await until("the operator leads", () => this.#ended.signal.aborted || leads(), { limit: minutes(10) });
     this.#ended.signal.throwIfAborted();
+  }
+
+  /** Gives its session about nine times another's share of the CPU. That needs CAP_SYS_NICE. */
+  async raisePriority(): Promise<void> {
+    await writeFile(`/proc/${String(this.#child.pid)}/autogroup`, "-10");
   }
 
   /** The stall is the longest since the last call. */

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { isDeleting, minutes, seconds } from "@joiner/apis";
+import { isDeleting, messageOf, minutes, seconds } from "@joiner/apis";
 import { type Manifest, workload } from "../../support/manifests.ts";
 import { World } from "../../support/world.ts";
 import { count, inSeconds, megabytes, printTable, wallAndCpu } from "../figures.ts";
@@ -85,6 +85,10 @@ export const scale: Suite = {
     await using world = await World.start({ sizes, large: true, schedulerBackoff: seconds(30) });
     using _progress = reportProgress("scale", world);
     await using operator = await MeasuredOperator.start(world.sandbox.operatorEnv, world.log);
+    // In a cluster it would not share its CPU with the control plane.
+    await operator.raisePriority().catch((error: unknown) => {
+      console.error(`The operator keeps its CPU priority, so stalls will be longer: ${messageOf(error)}`);
+    });
     await operator.untilLeading();
     const leading = Date.now();
     await using _ = operator.scrapeEvery(SCRAPE_INTERVAL);
