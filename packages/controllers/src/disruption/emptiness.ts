@@ -46,7 +46,7 @@ export function emptiness({
 
     // A pending pod may have a use for it that no plan has had the chance to see.
     const freeSince = Math.max(activity.quietSince(claim), activity.lastPlanChange(claim));
-    if (assignments.plannedAt < freeSince && state.hasUnschedulablePods) return requeueAfter(RECHECK);
+    if (assignments.plannedAt < freeSince && state.unschedulableCount > 0) return requeueAfter(RECHECK);
     if (successors.areAwaited()) return requeueAfter(RECHECK);
 
     const attempt = await replacements.begin(

@@ -19,6 +19,7 @@ import { MARKS } from "../names.ts";
 import type { Patch } from "../state/store.ts";
 import { includesTaint, taintsWithout } from "../state/taints.ts";
 import { hold } from "../steering/marks.ts";
+import { isWorthHolding } from "../steering/worth.ts";
 import { setClaimStatus } from "./status.ts";
 
 type Uses = Pick<
@@ -58,16 +59,7 @@ export function registrationPatch(node: Node, claim: NodeClaim, heldUntil: numbe
 
 /** Pairs each launched claim with the Node that joins for it. */
 export function nodeClaimRegistration(deps: Uses): Controller {
-  const { state, assignments, priorities, registrations, events, options, runtime } = deps;
-
-  // A pod that can preempt would do so rather than wait for a held node.
-  const shouldHold = (name: string): boolean => {
-    const pods = assignments
-      .podsOn(name)
-      .flatMap((key) => state.pods.get(key) ?? [])
-      .filter((pod) => !pod.spec.nodeName);
-    return options.steering && pods.length > 0 && !pods.some((pod) => priorities.couldPreempt(pod));
-  };
+  const { state, registrations, events, options, runtime } = deps;
 
   const reconcile: Reconciler<NodeClaim> = async (claim, signal) => {
     if (
@@ -105,7 +97,7 @@ export function nodeClaimRegistration(deps: Uses): Controller {
         return registrationPatch(
           current,
           claim,
-          shouldHold(name) ? runtime.clock.now() + options.steeringTimeout : undefined,
+          isWorthHolding(name, deps) ? runtime.clock.now() + options.steeringTimeout : undefined,
         );
       },
       signal,

@@ -57,7 +57,7 @@ async function pass(cause: BatchCause, deps: Deps, signal: AbortSignal): Promise
 }
 
 function needsPlan({ state, spareRoom, runtime }: Deps): boolean {
-  return spareRoom.needsPlan || state.hasUnschedulablePods || hasMovingPods(state, runtime.clock.now());
+  return spareRoom.needsPlan || state.unschedulableCount > 0 || hasMovingPods(state, runtime.clock.now());
 }
 
 function subscribe(batcher: Batcher, deps: Deps): void {

@@ -258,8 +258,8 @@ export class ClusterState {
     return this.pods.byIndex("unschedulable", YES);
   }
 
-  get hasUnschedulablePods(): boolean {
-    return this.pods.countBy("unschedulable", YES) > 0;
+  get unschedulableCount(): number {
+    return this.pods.countBy("unschedulable", YES);
   }
 
   pendingDaemonPods(): Pod[] {
