@@ -11,7 +11,7 @@ import type { Deps } from "../deps.ts";
 import { solveOptions } from "../planning/solve-options.ts";
 import { requestWaitOf } from "../requests/consumers.ts";
 import { isUnschedulable } from "../state/pods.ts";
-import { steersMost } from "../steering/priorities.ts";
+import { steersMost } from "../steering/worth.ts";
 import { plannedPodsOf } from "./assignments.ts";
 import { type Basis, carryOut } from "./carry-out.ts";
 import { reportMisses, reportWaits } from "./follow-up.ts";

@@ -1,5 +1,4 @@
 import { isTerminal, type Pod } from "@joiner/apis";
-import type { Deps } from "../deps.ts";
 import type { ClusterState } from "../state/cluster-state.ts";
 import { priorityOf } from "../state/pods.ts";
 
@@ -28,16 +27,4 @@ export class Priorities {
     if (count > 0) this.#counts.set(priorityOf(pod), count);
     else this.#counts.delete(priorityOf(pod));
   }
-}
-
-/** Whether most pending pods will be led to their planned nodes. No node is held for one that could preempt. */
-export function steersMost({
-  state,
-  priorities,
-  options,
-}: Pick<Deps, "state" | "priorities" | "options">): boolean {
-  const pending = state.unschedulablePods();
-  return (
-    options.steering && 2 * pending.filter((pod) => priorities.couldPreempt(pod)).length <= pending.length
-  );
 }

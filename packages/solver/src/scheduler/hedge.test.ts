@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import {
   isIn,
   node,
@@ -11,6 +11,9 @@ import {
   whileBooting,
   ZONE,
 } from "../solve.fixtures.ts";
+import { forecast } from "./forecast.ts";
+
+vi.mock("./forecast.ts", { spy: true });
 
 const UNSTEERED = { steered: false };
 
@@ -36,6 +39,21 @@ it("buys other nodes, which strand fewer pods, where nothing steers them, and ke
   expect(sizesOf(hedged)).not.toEqual(sizesOf(tight));
   expect(hedged.nodes.flatMap(({ pods }) => pods)).toHaveLength(57);
   expect(hedged.lowerBound).toBe(tight.lowerBound);
+});
+
+it("ends the search among 5,000 pods with the first rival that is near enough", () => {
+  const pods = Array.from({ length: 500 }, (_, at) =>
+    replicas(`app-${at}`, 10, "1", { requests: { memory: at % 4 === 0 ? "8Gi" : "1Gi" } }),
+  ).flat();
+  const types = [sized("lean", 64, 128, 2.4), sized("even", 64, 256, 2.65)];
+  const forecastsFor = (count: number): number[] => {
+    vi.mocked(forecast).mockClear();
+    plan({ types, pods: pods.slice(0, count) }, UNSTEERED);
+    return vi.mocked(forecast).mock.results.map(({ value }) => value);
+  };
+  const enough = 1.03 * plan({ types, pods }).hourlyCost;
+  expect(forecastsFor(5000).map((cost) => cost <= enough)).toEqual([false, true]);
+  expect(forecastsFor(4999).length).toBeGreaterThan(2);
 });
 
 it("buys nothing more while those nodes boot", () => {

@@ -14,6 +14,10 @@ import { marginsFor } from "./margins.ts";
 const CARE = 1 / 16;
 /** A forecast places every pod, so it costs much and tells little if the new nodes hold less than this share. */
 const LEAST_SHARE = 0.1;
+/** With this many pods, each rival takes as long as a whole small plan. */
+const MANY_PODS = 5000;
+/** The search among so many then ends with a forecast this near the tight plan's cost, which hardly a rival is under. */
+const NEAR_ENOUGH = 1.03;
 
 export interface Hedged {
   readonly problem: Problem;
@@ -88,7 +92,9 @@ export function hedge(whole: Problem, tight: Outcome): Hedged {
   const onNewNodes = tight.draft.placements.filter(({ site }) => site?.offer);
   if (onNewNodes.length < LEAST_SHARE * tight.draft.placements.length) return best;
   let lowest = forecast(whole, tight);
-  if (!isCheaper(costOf(whole, tight), lowest)) return best;
+  const isLarge = tight.draft.placements.length >= MANY_PODS;
+  const enough = costOf(whole, tight) * (isLarge ? NEAR_ENOUGH : 1);
+  if (!isCheaper(enough, lowest)) return best;
 
   /** Whether it was worth a forecast. */
   const weigh = (problem: Problem, outcome: Outcome | undefined): boolean => {
@@ -98,11 +104,14 @@ export function hedge(whole: Problem, tight: Outcome): Hedged {
     return true;
   };
   const margins = [[], ...marginsFor(onNewNodes)];
-  for (const [index, sells] of rangesOf(whole, tight, onNewNodes).entries()) {
+  const ranges = [...rangesOf(whole, tight, onNewNodes).entries()];
+  // Among many nodes uniform ones do best, and spare memory costs less than spare CPU.
+  for (const [index, sells] of isLarge ? ranges.toReversed() : ranges) {
     for (const margin of margins.slice(index === 0 ? 1 : 0)) {
       const problem = variantOf(whole, { sells, margin });
       // A wider margin costs more still.
       if (!weigh(problem, outcomeOf(problem))) break;
+      if (isLarge && lowest <= enough) return best;
     }
   }
   const plain = variantOf(whole, { sells: () => true, margin: [] });
