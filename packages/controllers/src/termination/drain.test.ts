@@ -46,13 +46,13 @@ async function massDrain(annotationsOfLast: (now: number) => Labels) {
   return {
     reads: (kind: string) => get.mock.calls.filter(([one]) => one.kind === kind).length,
     evicted: () => evict.mock.calls.map(([pod]) => pod.metadata.name),
-    async changeLast(annotations: (now: number) => Labels) {
+    changeLast: async (annotations: (now: number) => Labels) => {
       putNode(deps, "n39", priced("four", 1), { annotations: annotations(deps.runtime.clock.now()) });
       await drains[39];
       drains.push(step(39, annotations(deps.runtime.clock.now())));
       await setImmediate();
     },
-    async finish() {
+    finish: async () => {
       answer.resolve({ kind: "evicted" });
       await Promise.all(drains);
     },
