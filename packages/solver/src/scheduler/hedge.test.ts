@@ -1,4 +1,7 @@
 import { expect, it, vi } from "vitest";
+import { outcomeOf } from "../outcome.ts";
+import { Problem } from "../problem/problem.ts";
+import { Snapshot } from "../snapshot/snapshot.ts";
 import {
   isIn,
   node,
@@ -7,13 +10,13 @@ import {
   replicas,
   size,
   sizesOf,
+  snapshotOf,
   spread,
   whileBooting,
   ZONE,
 } from "../solve.fixtures.ts";
 import { forecast } from "./forecast.ts";
-
-vi.mock("./forecast.ts", { spy: true });
+import { hedge } from "./hedge.ts";
 
 const UNSTEERED = { steered: false };
 
@@ -47,9 +50,10 @@ it("ends the search among 5,000 pods with the first rival that is near enough", 
   ).flat();
   const types = [sized("lean", 64, 128, 2.4), sized("even", 64, 256, 2.65)];
   const forecastsFor = (count: number): number[] => {
-    vi.mocked(forecast).mockClear();
-    plan({ types, pods: pods.slice(0, count) }, UNSTEERED);
-    return vi.mocked(forecast).mock.results.map(({ value }) => value);
+    const cluster = Snapshot.clusterOf(snapshotOf({ types, pods: pods.slice(0, count) }));
+    const [problem, foresee] = [new Problem(cluster, UNSTEERED), vi.fn(forecast)];
+    hedge(problem, outcomeOf(problem), foresee);
+    return foresee.mock.results.map(({ value }) => value);
   };
   const enough = 1.03 * plan({ types, pods }).hourlyCost;
   expect(forecastsFor(5000).map((cost) => cost <= enough)).toEqual([false, true]);

@@ -85,13 +85,13 @@ function variantOf(whole: Problem, { sells, margin }: Caution): Problem {
  * The cheapest plan is seldom the cheapest in the end if nothing leads the scheduler to it. This tries plans of more
  * uniform nodes, plans with more room on each, and first fit's, and gives the one with the lowest forecast.
  */
-export function hedge(whole: Problem, tight: Outcome): Hedged {
+export function hedge(whole: Problem, tight: Outcome, foresee: typeof forecast = forecast): Hedged {
   let best: Hedged = { problem: whole, outcome: tight };
   // Nothing is bought for pods that have room on nodes on their way, and one node holds its pods in any order.
   if (tight.machines.length < 2) return best;
   const onNewNodes = tight.draft.placements.filter(({ site }) => site?.offer);
   if (onNewNodes.length < LEAST_SHARE * tight.draft.placements.length) return best;
-  let lowest = forecast(whole, tight);
+  let lowest = foresee(whole, tight);
   const isLarge = tight.draft.placements.length >= MANY_PODS;
   const enough = costOf(whole, tight) * (isLarge ? NEAR_ENOUGH : 1);
   if (!isCheaper(enough, lowest)) return best;
@@ -99,7 +99,7 @@ export function hedge(whole: Problem, tight: Outcome): Hedged {
   /** Whether it was worth a forecast. */
   const weigh = (problem: Problem, outcome: Outcome | undefined): boolean => {
     if (!outcome || !isAsGood(outcome, tight) || costOf(problem, outcome) >= lowest) return false;
-    const expected = forecast(problem, outcome, lowest);
+    const expected = foresee(problem, outcome, lowest);
     if (isCheaper(expected, lowest)) [best, lowest] = [{ problem, outcome }, expected];
     return true;
   };
