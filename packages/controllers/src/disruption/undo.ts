@@ -63,8 +63,7 @@ async function isOfUse(
   const { state, assignments } = deps;
   const old = record.old.map((name) => state.claims.get(name));
   if (old.some((one) => !one || isDeleting(one))) return true;
-  const planned = assignments.podsOn(state.nodeNameOf(claim)).flatMap((key) => state.pods.get(key) ?? []);
-  if (planned.some(isUnschedulable)) return true;
+  if (assignments.expectedOn(state.nodeNameOf(claim)).some(isUnschedulable)) return true;
   const node = state.nodeOf(claim);
   return node !== undefined && (await fetchPodsOn(node, deps, signal)).some(isReschedulable);
 }

@@ -28,8 +28,10 @@ export class Assignments {
   #boundAt = -Infinity;
   readonly #nodeOf = new Map<string, string>();
   readonly #podsOn = new Map<string, Set<string>>();
+  readonly #pods: ClusterState["pods"];
 
   constructor(state: ClusterState, clock: Clock) {
+    this.#pods = state.pods;
     state.pods.onChange((next, previous) => {
       if (!previous || (next && next.spec.nodeName === previous.spec.nodeName)) return;
       const meant = this.nodeOf(keyOf(previous));
@@ -61,6 +63,11 @@ export class Assignments {
 
   podsOn(node: string): string[] {
     return [...(this.#podsOn.get(node) ?? [])];
+  }
+
+  /** The cluster's pods among those that the plan has on the node. */
+  expectedOn(node: string): Pod[] {
+    return this.podsOn(node).flatMap((key) => this.#pods.get(key) ?? []);
   }
 
   replace(nodeByPod: ReadonlyMap<string, string>, plannedAt: number): void {

@@ -46,7 +46,7 @@ function countsForOthers({ spec: { affinity, topologySpreadConstraints } }: Pod)
 export function upsetsPlan({ pod: stray, hadPlace }: Stray, { state, assignments }: Uses): boolean {
   if (hadPlace && countsForOthers(stray)) return true;
   const { nodeName = "" } = stray.spec;
-  const expected = assignments.podsOn(nodeName).flatMap((key) => state.pods.get(key) ?? []);
+  const expected = assignments.expectedOn(nodeName);
   if (expected.length === 0) return false;
   const present = state.pods.byIndex("node", nodeName).filter((pod) => !isTerminal(pod));
   const allocatable = parseResources(state.nodes.get(nodeName)?.status?.allocatable);

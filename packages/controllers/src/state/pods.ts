@@ -7,17 +7,20 @@ export function isUnschedulable(pod: Pod): boolean {
   return conditionOf(pod, "PodScheduled")?.reason === "Unschedulable";
 }
 
+function isUnboundDaemon(pod: Pod): boolean {
+  return !pod.spec.nodeName && !isDeleting(pod) && isDaemonPod(pod);
+}
+
 /** The node of a DaemonSet pod that is yet to be bound. The DaemonSet controller ties the two by this term. */
 export function awaitedNode(pod: Pod): string | undefined {
-  if (pod.spec.nodeName || isDeleting(pod) || !isDaemonPod(pod)) return undefined;
+  if (!isUnboundDaemon(pod)) return undefined;
   const required = pod.spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
   return required?.nodeSelectorTerms[0]?.matchFields?.[0]?.values?.[0];
 }
 
 /** Whether the scheduler has turned a DaemonSet pod down for its node, and keeps no room for it. */
 export function isStrandedDaemon(pod: Pod): boolean {
-  if (pod.spec.nodeName || pod.status?.nominatedNodeName || isDeleting(pod) || !isDaemonPod(pod))
-    return false;
+  if (!isUnboundDaemon(pod) || pod.status?.nominatedNodeName) return false;
   return conditionOf(pod, "PodScheduled")?.reason === "Unschedulable";
 }
 

@@ -19,11 +19,8 @@ type Uses = Pick<Deps, "state" | "assignments">;
 const MOST_ROUNDS = 6;
 
 /** The pending pods that the plan has on this node. */
-export function waitingPods(node: Node, { state, assignments }: Uses): Pod[] {
-  return assignments
-    .podsOn(node.metadata.name)
-    .flatMap((key) => state.pods.get(key) ?? [])
-    .filter(isUnschedulable);
+export function waitingPods(node: Node, { assignments }: Uses): Pod[] {
+  return assignments.expectedOn(node.metadata.name).filter(isUnschedulable);
 }
 
 function isOpen(pod: Pod): boolean {

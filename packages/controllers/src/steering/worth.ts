@@ -19,11 +19,8 @@ export function steersMost(deps: Uses): boolean {
 
 /** Whether a new node should be held for the pods that the plan has on it. */
 export function isWorthHolding(nodeName: string, deps: Uses & Pick<Deps, "assignments">): boolean {
-  const { state, assignments, priorities } = deps;
-  const pods = assignments
-    .podsOn(nodeName)
-    .flatMap((key) => state.pods.get(key) ?? [])
-    .filter((pod) => !pod.spec.nodeName);
+  const { assignments, priorities } = deps;
+  const pods = assignments.expectedOn(nodeName).filter((pod) => !pod.spec.nodeName);
   // A pod that can preempt would do so rather than wait for a held node.
   return canSteer(deps) && pods.length > 0 && !pods.some((pod) => priorities.couldPreempt(pod));
 }
