@@ -44,7 +44,6 @@ export function resourceRows<L extends string>(
 
 type Rows<L extends string> = () => Iterable<Row<L>> | Promise<Iterable<Row<L>>>;
 
-/** A node's few rows may each sum a hundred pods. */
 const ROWS_BETWEEN_YIELDS = 250;
 
 /** A plain gauge would keep each series between scrapes, and would read them all without a pause. */

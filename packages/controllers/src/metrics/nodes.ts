@@ -90,10 +90,14 @@ export function nodeMetrics(make: Instruments, { state, cloud, options, runtime 
       (node) => sumResources(podsOn(node).filter(isDaemonPod).map(podLimits)),
     ],
   ];
-  for (const [name, help, of] of amounts)
-    make.gauge(`karpenter_nodes_${name}`, help, [...names, "resource_type"], () =>
-      shown().flatMap((node) => resourceRows(labelsOf(node), of(node))),
-    );
+  for (const [name, help, of] of amounts) {
+    make.gauge(`karpenter_nodes_${name}`, help, [...names, "resource_type"], async () => {
+      // A gauge pauses between rows, and a node may have none, as where no pod has limits.
+      const read: [Node, Resources][] = [];
+      for await (const node of inTurns(shown())) read.push([node, of(node)]);
+      return read.values().flatMap(([node, resources]) => resourceRows(labelsOf(node), resources));
+    });
+  }
   make.gauge("karpenter_nodes_current_lifetime_seconds", "A node's age.", names, () =>
     shown().map((node) => [labelsOf(node), (runtime.clock.now() - createdAt(node)) / 1000]),
   );
