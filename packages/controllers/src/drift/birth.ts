@@ -12,12 +12,13 @@ type Uses = Pick<Deps, "state" | "cloud">;
 const INFANCY = minutes(1);
 
 /** Stands for all that a claim's drift is judged against. Two claims with the same one were asked to be the same. */
-export function launchTarget(claim: NodeClaim, nodeClass: NodeClass, { state, cloud }: Uses): string {
-  const parts = [
-    state.poolOf(claim)?.spec.template,
-    cloud.nodeClasses.hash(nodeClass),
-    cloud.nodes.driftTarget(nodeClass),
-  ];
+export function launchTarget(
+  claim: NodeClaim,
+  nodeClass: NodeClass,
+  { state, cloud }: Uses,
+  classHash: string = cloud.nodeClasses.hash(nodeClass),
+): string {
+  const parts = [state.poolOf(claim)?.spec.template, classHash, cloud.nodes.driftTarget(nodeClass)];
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
 }
 

@@ -10,14 +10,15 @@ export function launchAnnotations(
   claim: NodeClaim,
   nodeClass: NodeClass,
   deps: Pick<Deps, "state" | "cloud">,
+  classHash: string = deps.cloud.nodeClasses.hash(nodeClass),
 ): Record<string, string> {
   const { cloud } = deps;
   const { hash, version } = cloud.nodeClasses.hashAnnotations;
   return {
-    [hash]: cloud.nodeClasses.hash(nodeClass),
+    [hash]: classHash,
     [version]: HASH_VERSION,
     [MARKS.updateHash]: cloud.machines.updateHash(claim, nodeClass),
-    [MARKS.launchTarget]: launchTarget(claim, nodeClass, deps),
+    [MARKS.launchTarget]: launchTarget(claim, nodeClass, deps, classHash),
     [MARKS.launching]: "true",
   };
 }

@@ -10,6 +10,7 @@ import {
   type Node,
   type NodeClaim,
   type Pod,
+  type Resources,
 } from "@joiner/apis";
 import { isTrue } from "@joiner/kube";
 import type { Plan } from "@joiner/solver";
@@ -32,38 +33,40 @@ interface Awaited {
 }
 
 /** The nodes that were bought for any of these pods and have joined, each with those that are still pending. */
-function boughtFor(keys: readonly string[], { state, assignments }: Uses): Awaited[] {
-  return [...Map.groupBy(keys, (key) => assignments.nodeOf(key) ?? "")].flatMap(([name, own]) => {
+async function* boughtFor(keys: readonly string[], { state, assignments }: Uses): AsyncGenerator<Awaited> {
+  for await (const [name, own] of inTurns(Map.groupBy(keys, (key) => assignments.nodeOf(key) ?? ""))) {
     const claim = state.claimOf(name);
     const node = claim && state.nodeOf(claim);
-    if (!claim || !node || isDeleting(claim) || !isTrue(claim, "Registered")) return [];
+    if (!claim || !node || isDeleting(claim) || !isTrue(claim, "Registered")) continue;
     const planned = new Set(plannedPodsOf(claim));
     const pods = own
       .filter((key) => planned.has(key))
       .flatMap((key) => state.pods.get(key) ?? [])
       .filter(({ spec }) => !spec.nodeName);
-    return pods.length > 0 ? { node, claim, pods } : [];
-  });
+    if (pods.length > 0) yield { node, claim, pods };
+  }
 }
 
 /**
  * Tells each pod for which this plan gives up on the node that was bought for it why. Says whether
  * that has paused purchases for any, in which case the plan must not be carried out.
  */
-export function reportMisses(plan: Plan, deps: Uses): boolean {
+export async function reportMisses(plan: Plan, deps: Uses): Promise<boolean> {
   const { state, misses, events } = deps;
   let paused = false;
   const givenUp = [...plan.nodes.flatMap((node) => node.pods), ...plan.unschedulable.map(({ pod }) => pod)];
-  for (const { node, claim, pods } of boughtFor(givenUp, deps)) {
+  for await (const { node, claim, pods } of boughtFor(givenUp, deps)) {
     const { name } = node.metadata;
     const podsOnNode = state.pods.byIndex("node", name);
-    const [isOfUse, free] = [podsOnNode.some(isReschedulable), freeOn(node, podsOnNode)];
+    const isOfUse = podsOnNode.some(isReschedulable);
+    let free: Resources | undefined;
     for (const pod of pods) {
       if (isOfUse && !untoleratedTaint(pod, node)) {
         // Buying another is then progress and not a loop.
         events.publish(kinds.pod, pod, lifecycleReasons.roomTaken({ node: name }));
         continue;
       }
+      free ??= freeOn(node, podsOnNode);
       const cause = diagnose(pod, node, free);
       events.publish(kinds.pod, pod, lifecycleReasons.nodeDidNotTakePod({ node: name, cause }));
       paused = misses.record(keyOf(pod), claim, cause) || paused;
@@ -76,7 +79,7 @@ export function reportMisses(plan: Plan, deps: Uses): boolean {
 export async function reportWaits(plan: Plan, deps: Uses): Promise<void> {
   const { state, events, runtime } = deps;
   const placed = plan.placed.map(({ pod }) => pod);
-  for await (const { node, claim, pods } of inTurns(boughtFor(placed, deps))) {
+  for await (const { node, claim, pods } of boughtFor(placed, deps)) {
     const since = trueSince(claim, "Initialized");
     if (since === undefined) continue;
     const { name } = node.metadata;

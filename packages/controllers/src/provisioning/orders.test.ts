@@ -1,9 +1,10 @@
 import { type NodeClaim, seconds } from "@joiner/apis";
 import { KubeError } from "@joiner/kube";
-import { expect, it, vi } from "vitest";
+import { assert, expect, it, vi } from "vitest";
 import { gone } from "../disruption/fleet.fixtures.ts";
-import { wired } from "../loops.fixtures.ts";
-import { claim } from "../objects.fixtures.ts";
+import { putReady, wired } from "../loops.fixtures.ts";
+import { launchAnnotations } from "../nodeclaim/intent.ts";
+import { claim, pool } from "../objects.fixtures.ts";
 import type { Order } from "./orders.ts";
 
 const { signal } = new AbortController();
@@ -17,6 +18,8 @@ const ORDER: Order = {
     capacityType: "on-demand",
     hourlyPrice: 1,
     labels: {},
+    requirements: [],
+    requests: {},
     allocatable: {},
     pods: [],
   },
@@ -39,6 +42,20 @@ async function afterFailedCreate(error: KubeError, again: () => Promise<NodeClai
 
 const TIMEOUT = new KubeError(504, "Timeout", "request did not complete");
 const taken = (): Promise<NodeClaim> => Promise.reject(new KubeError(409, "AlreadyExists", "exists"));
+
+it("hashes a class once for all the claims that it drafts, and marks them as a launch would", async () => {
+  const deps = wired([]);
+  putReady(deps, pool());
+  const hash = vi.spyOn(deps.cloud.nodeClasses, "hash");
+  const nodes = Array.from({ length: 100 }, () => ORDER.planned);
+  const orders = await deps.orders.exclusively(async (turn) => turn.draft(nodes), signal);
+  expect([orders.length, hash.mock.calls.length]).toEqual([100, 1]);
+  for (const { claim: drafted } of orders) {
+    const nodeClass = deps.state.classOf(drafted);
+    assert(nodeClass);
+    expect(drafted.metadata.annotations).toMatchObject(launchAnnotations(drafted, nodeClass, deps));
+  }
+});
 
 it("plans with a claim whose create timed out, though no read has shown it yet", async () => {
   expect(await afterFailedCreate(TIMEOUT, taken)).toBe(1);

@@ -113,8 +113,9 @@ export class Orders {
   }
 
   #draft(nodes: readonly PlannedNode[], pools: ReadonlyMap<string, NodePool>): Order[] {
-    const { state, registrations, runtime } = this.#deps;
+    const { state, cloud, registrations, runtime } = this.#deps;
     const probed = new Set<NodeClass>();
+    const hashes = new Map<NodeClass, string>();
     return nodes.flatMap((planned) => {
       const pool = pools.get(planned.nodePool);
       const now = state.pools.get(planned.nodePool);
@@ -125,9 +126,11 @@ export class Orders {
         if (probed.has(nodeClass)) return [];
         probed.add(nodeClass);
       }
+      const classHash = hashes.get(nodeClass) ?? cloud.nodeClasses.hash(nodeClass);
+      hashes.set(nodeClass, classHash);
       const claim = newClaim(claimName(planned.nodePool, runtime.random), planned, pool);
       return {
-        claim: annotated(claim, launchAnnotations(claim, nodeClass, this.#deps)),
+        claim: annotated(claim, launchAnnotations(claim, nodeClass, this.#deps, classHash)),
         planned: { ...planned, name: state.nodeNameOf(claim) },
       };
     });

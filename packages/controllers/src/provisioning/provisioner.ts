@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { isDeleting, keyOf, kinds, minutes, seconds } from "@joiner/apis";
 import type { Plan, SolveOptions } from "@joiner/solver";
 import { type BatchCause, Batcher } from "../batcher.ts";
@@ -48,10 +49,12 @@ async function pass(cause: BatchCause, deps: Deps, signal: AbortSignal): Promise
   misses.endExpiredPauses();
   await orders.exclusively(async (turn) => {
     let made = await makePlan(deps, signal);
-    while (reportMisses(made.plan, deps)) made = await makePlan(deps, signal);
+    while (await reportMisses(made.plan, deps)) made = await makePlan(deps, signal);
     noteSpareMisses(made.plan, deps);
     reportUnplaced(made.plan, deps);
     await reportWaits(made.plan, deps);
+    // Reporting on a large plan and carrying it out each keep timers and watches waiting.
+    await setImmediate();
     await carryOut(made, turn, deps, signal);
   }, signal);
 }
