@@ -39,6 +39,7 @@ export function steeringCases(shared: () => World): void {
     await team.untilRunning(3);
     const node = team.nodes()[0]!.metadata.name;
     expect([...seen.held]).toEqual([node]);
+    expect(world.log).toContainEqual(expect.objectContaining({ message: "planned", steered: true }));
     expect([...seen.nominations.values()]).toEqual([node, node, node]);
     expect([...world.pods.values()].filter(({ spec }) => spec.nodeName === node)).toHaveLength(4);
     await team.until(

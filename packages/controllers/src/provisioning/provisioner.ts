@@ -104,10 +104,12 @@ async function makePlan(deps: Deps, signal: AbortSignal): Promise<{ plan: Plan; 
   const { planner, runtime } = deps;
   const started = runtime.clock.now();
   let basis: Basis = { at: started, moving: new Set() };
+  let steered = true;
   const input = (): SolveOptions => {
     const options = solveOptions(deps);
     basis = { at: runtime.clock.now(), moving: new Set(options.moving) };
-    return { ...options, steered: steersMost(deps) };
+    steered = steersMost(deps);
+    return { ...options, steered };
   };
   const plan = await planner.ask("solve", input, signal);
   const { hourlyCost, lowerBound, nodes, placed, unschedulable } = plan;
@@ -118,6 +120,7 @@ async function makePlan(deps: Deps, signal: AbortSignal): Promise<{ plan: Plan; 
     unschedulable: unschedulable.length,
     hourlyCost,
     lowerBound,
+    steered,
     solveMs: runtime.clock.now() - started,
   };
   runtime.logger[nodes.length > 0 ? "info" : "debug"](summary, "planned");
