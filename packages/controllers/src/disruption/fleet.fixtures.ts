@@ -5,7 +5,9 @@ import { REPLACEMENT_MARKS, type Replacement } from "./record.ts";
 
 type Offline = ReturnType<typeof offline>;
 
-export const SINCE = "2027-01-01T00:00:00Z";
+/** Many tests use the real clock, to which these must be long past and far ahead on any day. */
+export const SINCE = "2026-01-01T00:00:00Z";
+const NEVER = "2200-01-01T00:00:00Z";
 
 export function replacement(more: Partial<Replacement> = {}): Replacement {
   return {
@@ -17,7 +19,7 @@ export function replacement(more: Partial<Replacement> = {}): Replacement {
     pods: 1,
     saving: 1,
     move: "key",
-    deadline: SINCE,
+    deadline: NEVER,
     ...more,
   };
 }

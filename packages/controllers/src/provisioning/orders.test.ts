@@ -43,13 +43,21 @@ async function afterFailedCreate(error: KubeError, again: () => Promise<NodeClai
 const TIMEOUT = new KubeError(504, "Timeout", "request did not complete");
 const taken = (): Promise<NodeClaim> => Promise.reject(new KubeError(409, "AlreadyExists", "exists"));
 
-it("hashes a class once for all the claims that it drafts, and marks them as a launch would", async () => {
+it("hashes each class once for all the claims that it drafts, and marks them as a launch would", async () => {
   const deps = wired([]);
-  putReady(deps, pool());
-  const hash = vi.spyOn(deps.cloud.nodeClasses, "hash");
-  const nodes = Array.from({ length: 100 }, () => ORDER.planned);
+  const { nodeClassRef } = putReady(deps, pool()).spec.template.spec;
+  deps.put(deps.state.classes, { metadata: { name: "gpu" }, spec: {} });
+  putReady(deps, {
+    ...pool({}, { nodeClassRef: { ...nodeClassRef, name: "gpu" } }),
+    metadata: { name: "gpu" },
+  });
+  const hash = vi.spyOn(deps.cloud.nodeClasses, "hash").mockImplementation(({ metadata }) => metadata.name);
+  const nodes = Array.from({ length: 100 }, (_, at) => ({
+    ...ORDER.planned,
+    nodePool: at % 2 ? "gpu" : "general",
+  }));
   const orders = await deps.orders.exclusively(async (turn) => turn.draft(nodes), signal);
-  expect([orders.length, hash.mock.calls.length]).toEqual([100, 1]);
+  expect([orders.length, hash.mock.calls.length]).toEqual([100, 2]);
   for (const { claim: drafted } of orders) {
     const nodeClass = deps.state.classOf(drafted);
     assert(nodeClass);

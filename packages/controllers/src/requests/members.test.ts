@@ -1,6 +1,7 @@
 import { seconds } from "@joiner/apis";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { Decisions } from "../decisions/decisions.ts";
+import { runInTest } from "../loops.fixtures.ts";
 import { claim } from "../objects.fixtures.ts";
 import { offline } from "../offline.fixtures.ts";
 import { ReservationBook } from "../reservations/book.ts";
@@ -9,8 +10,10 @@ import { Offerings } from "../supply/offerings.ts";
 import { marked } from "./gang.ts";
 import { gangRemoval } from "./members.ts";
 
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
 it("keeps a node whose room other pods took while its gang still forms, and removes it with a rollback", async () => {
-  vi.useFakeTimers();
   const deps = offline();
   const { state, cloud, kube, options, runtime, put } = deps;
   const lessons = new Lessons(kube, runtime, options.systemNamespace);
@@ -30,13 +33,7 @@ it("keeps a node whose room other pods took while its gang still forms, and remo
       state.claims,
       claim({}, {}, { name: stage, annotations: marked({ request: "lab/train", uid: "1", stage }) }),
     );
-  const stop = new AbortController();
-  const running = gangRemoval({ ...deps, decisions }).run(stop.signal);
-  onTestFinished(() => {
-    stop.abort();
-    vi.useRealTimers();
-    return running;
-  });
+  runInTest(gangRemoval({ ...deps, decisions }));
 
   await vi.advanceTimersByTimeAsync(seconds(1));
   expect(removed()).toEqual(new Set(["waiting"]));

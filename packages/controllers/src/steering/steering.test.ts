@@ -2,6 +2,7 @@ import { keyOf } from "@joiner/apis";
 import { expect, it, vi } from "vitest";
 import { priced, putNode, putPod, runInTest, wired } from "../loops.fixtures.ts";
 import { hold } from "./marks.ts";
+import { Releases } from "./releases.ts";
 import { steering } from "./steering.ts";
 
 it("keeps a node's marks while a nomination to it is on its way, though its hold has run out", async () => {
@@ -24,8 +25,9 @@ it("keeps a node's marks while a nomination to it is on its way, though its hold
   const nodeWrites = vi.spyOn(state.nodes, "update").mockResolvedValue(undefined);
   runInTest(steering(deps));
   await vi.waitFor(() => expect(nominations).toHaveBeenCalled(), 20_000);
+  using cancels = vi.spyOn(Releases.prototype, "cancel");
   holdUntil(0);
-  await new Promise((resolve) => setTimeout(resolve, 200));
+  await vi.waitFor(() => expect(cancels).toHaveBeenCalled(), 20_000);
   const early = nodeWrites.mock.calls.length;
   landing.resolve(undefined);
   expect(early).toBe(0);
