@@ -194,7 +194,9 @@ it.for(PLANTS)("catches an operator that $bug", { skip }, async (plant) => {
     lane,
     {
       program: await bundledOperator(join(lane.world.sandbox.dir, "planted"), plant),
-      ...(isAtRest ? { patience: seconds(40) } : { stopAt: rule }),
+      ...(isAtRest
+        ? { patience: seconds(40) }
+        : { stopAt: (breach) => breach.rule === rule && words.test(breach.what) }),
     },
   );
   const found = breaches.filter((breach) => breach.rule === rule).map(({ what }) => what);

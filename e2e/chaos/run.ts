@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { type Duration, minutes, seconds } from "@joiner/apis";
 import { until } from "../support/until.ts";
 import { type AzureRecorder, recordAzure } from "../watcher/azure.ts";
-import type { Breach, Rule } from "../watcher/breach.ts";
+import type { Breach } from "../watcher/breach.ts";
 import { recordHistory } from "../watcher/history.ts";
 import { type Expectation, isMotion, unrestIn } from "../watcher/rest.ts";
 import { breachesIn, type Evidence } from "../watcher/rules.ts";
@@ -26,8 +26,8 @@ export interface Trial {
   /** How long the fleet has to come to rest. */
   patience?: Duration;
   program?: Program;
-  /** Ends the wait for rest as soon as this rule is broken. */
-  stopAt?: Rule;
+  /** Ends the wait for rest at the first breach of this kind. One bug may cause others before it. */
+  stopAt?: (breach: Breach) => boolean;
 }
 
 export interface Outcome {
@@ -124,7 +124,7 @@ export async function run(schedule: Schedule, lane: Lane, trial: Trial = {}): Pr
     stops: front.stops,
   });
   const isDecided = async (): Promise<boolean> =>
-    stopAt !== undefined && breachesIn(await gather()).some(({ rule }) => rule === stopAt);
+    stopAt !== undefined && breachesIn(await gather()).some(stopAt);
   const unrest = await awaitRest(stage, azure, schedule, patience, isDecided);
   stage.say("the end");
   const evidence = await gather();
