@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { hours, silentLogger, systemClock } from "@joiner/apis";
 import type { Cloud, NodeClass } from "@joiner/providers";
 import { azureCredential, azure as azureProvider } from "@joiner/providers/azure";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, assert, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import {
   CLUSTER_TAG,
   NEVER,
@@ -138,6 +138,38 @@ describe("a class", () => {
     expect(await versionOf({ ...nodeClass, spec: { imageFamily: "AzureLinux" } }, false)).toBe(fresh);
     expect(await versionOf(classOf({ fipsMode: "FIPS" }), true)).toBe("SIGRequiredForFIPS");
   });
+
+  test.for(["community", "own"])(
+    "leaves its image in the %s gallery only once a read shows it gone",
+    async (kind) => {
+      const own = `/subscriptions/${azure.ids.gallerySubscription}/resourceGroups/AKS-Ubuntu/providers/Microsoft.Compute/galleries/AKSUbuntu`;
+      const annotations = kind === "own" ? { "joiner.dev/image-gallery": own } : {};
+      const newest = await azure.control.publishImage({});
+      const asked = { ...nodeClass, metadata: { name: "a", annotations } };
+      const { nodeClasses } = await azure.provider();
+      const found = await nodeClasses.images(asked, { kubernetesVersion: VERSION, advance: true }, NEVER);
+      assert(found.ok);
+      const using = (version: string): NodeClass => ({
+        ...asked,
+        status: {
+          images: found.images.map((image) => ({ ...image, id: image.id.replace(/[^/]+$/, version) })),
+        },
+      });
+      expect(await versionOf(using("209901.01.0"), true, annotations)).toBe(newest);
+
+      await using _ = await azure.control.addFault({
+        path: "/versions$",
+        effect: { kind: "cut-list", keep: 1 },
+      });
+      const oldest = await versionOf({ ...asked, status: {} }, true, annotations);
+      expect(oldest).not.toBe(newest);
+      const pinned = { ...annotations, "joiner.dev/image-version": newest };
+      expect(await versionOf(using(newest), true, annotations)).toBe(newest);
+      expect(await versionOf(using(oldest), true, pinned)).toBe(newest);
+      await outage("/versions/");
+      await expect(versionOf(using(newest), true, annotations)).rejects.toThrow("Unavailable");
+    },
+  );
 
   test("finds its images in AKS's shared galleries", async () => {
     const sigSubscriptionID = azure.ids.gallerySubscription;

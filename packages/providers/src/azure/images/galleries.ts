@@ -1,5 +1,9 @@
-import { list as listCommunityVersions } from "@azure/arm-compute/api/communityGalleryImageVersions";
-import { listByGalleryImage } from "@azure/arm-compute/api/galleryImageVersions";
+import type { CommunityGalleryImageVersion, GalleryImageVersion } from "@azure/arm-compute";
+import {
+  get as getCommunityVersion,
+  list as listCommunityVersions,
+} from "@azure/arm-compute/api/communityGalleryImageVersions";
+import { get as getOwnVersion, listByGalleryImage } from "@azure/arm-compute/api/galleryImageVersions";
 import { z } from "zod";
 import { listAll } from "../arm/lists.ts";
 import type { Context } from "../context.ts";
@@ -13,6 +17,8 @@ export interface Gallery {
   /** Its list has only the latest version of each image, though earlier ones still boot. */
   hidesEarlier?: boolean;
   versions(definition: string, signal: AbortSignal): Promise<ImageVersion[]>;
+  /** Reads one version by its name, where the gallery allows that. Gives none if it cannot be used in the region. */
+  version?(definition: string, name: string, signal: AbortSignal): Promise<ImageVersion[]>;
 }
 
 const AKS_GALLERIES = {
@@ -32,18 +38,20 @@ export function isCommunityImage(id: string): boolean {
 
 function communityGallery({ arm, settings }: Context, { name, guid }: AksGallery): Gallery {
   const publicName = `${name}-${guid}`;
+  const read = (version: CommunityGalleryImageVersion): ImageVersion => ({
+    name: version.name ?? "",
+    publishedAt: version.publishedDate?.getTime(),
+    excludeFromLatest: version.excludeFromLatest,
+  });
   return {
     id: `/CommunityGalleries/${publicName}`,
     async versions(definition, signal) {
       const { compute } = arm.clients({ signal, lane: "upkeep" });
-      return Array.fromAsync(
-        listCommunityVersions(compute, settings.location, publicName, definition),
-        (version) => ({
-          name: version.name ?? "",
-          publishedAt: version.publishedDate?.getTime(),
-          excludeFromLatest: version.excludeFromLatest,
-        }),
-      );
+      return Array.fromAsync(listCommunityVersions(compute, settings.location, publicName, definition), read);
+    },
+    async version(definition, version, signal) {
+      const { compute } = arm.clients({ signal, lane: "upkeep" });
+      return [read(await getCommunityVersion(compute, settings.location, publicName, definition, version))];
     },
   };
 }
@@ -69,6 +77,16 @@ function aksSharedGallery({ arm, settings }: Context, { name, group }: AksGaller
 function ownGallery({ arm, settings }: Context, id: string): Gallery | undefined {
   const gallery = parseResourceID(id, GALLERY_TYPE);
   if (!gallery) return undefined;
+  const usable = ({
+    name = "",
+    provisioningState = "Succeeded",
+    publishingProfile: profile,
+  }: GalleryImageVersion): ImageVersion[] => {
+    const here = profile?.targetRegions?.find((region) => isRegion(region.name, settings.location));
+    if (!/^(Succeeded|Updating)$/.test(provisioningState) || (profile?.targetRegions && !here)) return [];
+    const excludeFromLatest = here?.excludeFromLatest || profile?.excludeFromLatest;
+    return [{ name, publishedAt: profile?.publishedDate?.getTime(), excludeFromLatest }];
+  };
   return {
     id,
     async versions(definition, signal) {
@@ -76,15 +94,11 @@ function ownGallery({ arm, settings }: Context, id: string): Gallery | undefined
       const all = await Array.fromAsync(
         listByGalleryImage(compute, gallery.resourceGroup, gallery.name, definition),
       );
-      return all.flatMap(({ name = "", provisioningState = "Succeeded", publishingProfile: profile }) => {
-        const here = profile?.targetRegions?.find((region) => isRegion(region.name, settings.location));
-        if (!/^(Succeeded|Updating)$/.test(provisioningState) || (profile?.targetRegions && !here)) return [];
-        return {
-          name,
-          publishedAt: profile?.publishedDate?.getTime(),
-          excludeFromLatest: here?.excludeFromLatest || profile?.excludeFromLatest,
-        };
-      });
+      return all.flatMap(usable);
+    },
+    async version(definition, version, signal) {
+      const { compute } = arm.clients({ signal, lane: "upkeep" }, gallery.subscriptionID);
+      return usable(await getOwnVersion(compute, gallery.resourceGroup, gallery.name, definition, version));
     },
   };
 }

@@ -38,14 +38,26 @@ export function imageResolver(context: Context): NodeClasses["images"] {
       if (current !== undefined && (pinned === undefined ? !advance : pinned === current)) {
         return [{ id: prefix + current, requirements }];
       }
-      const versions = await lists.get(
-        prefix + occasion,
-        signal,
-        async (shared) => (await unlessAbsent(gallery.versions(name, shared))) ?? [],
-      );
+      const lookUp = (
+        key: string,
+        read: (shared: AbortSignal) => Promise<ImageVersion[]>,
+      ): Promise<ImageVersion[]> =>
+        lists.get(
+          prefix + key + occasion,
+          signal,
+          async (shared) => (await unlessAbsent(read(shared))) ?? [],
+        );
+      const listed = await lookUp("", (shared) => gallery.versions(name, shared));
       // An image that drops out of the status drifts its nodes, which one empty answer must not cause.
-      if (versions.length === 0 && current !== undefined)
+      if (listed.length === 0 && current !== undefined)
         throw new Error(`Azure lists no versions of the image ${name}`);
+      // Nor must a list that is stale or cut short, so a version that it lacks is asked for by name.
+      const wanted = pinned ?? current;
+      const unlisted =
+        wanted === undefined || listed.some((one) => one.name === wanted)
+          ? []
+          : await lookUp(wanted, async (shared) => (await gallery.version?.(name, wanted, shared)) ?? []);
+      const versions = [...listed, ...unlisted];
       const version = chooseVersion(
         gallery.hidesEarlier ? withEarlier(versions, [pinned, current]) : versions,
         { pinned, wait: extras.imageWait, current },
