@@ -25,7 +25,7 @@ export function launchAnnotations(
 
 /**
  * Writes on the claim what is about to be bought, so that a restart buys the same and a delete finds it.
- * A planned claim is born with all of this, and needs no write.
+ * A planned claim is born with all of this, and needs no write unless its pool or class has changed since.
  */
 export function recordIntent(
   claim: NodeClaim,
@@ -37,7 +37,13 @@ export function recordIntent(
     claim,
     (current) => {
       const { labels, annotations, finalizers = [] } = current.metadata;
-      if (annotations?.[MARKS.launching] && labels?.[LABELS.instanceType]) return undefined;
+      if (annotations?.[MARKS.launching] && labels?.[LABELS.instanceType]) {
+        const target = annotations[MARKS.launchTarget];
+        if (target === undefined || target === launchTarget(current, nodeClass, deps)) return undefined;
+        // An earlier try may have made the machine, so it could be of either target. Should the first come back, the
+        // machine's drift must not be taken for drift from birth.
+        return { metadata: { annotations: { [MARKS.launchTarget]: null } } };
+      }
       const chosen = chooseLabels(current, deps.offerings.forClass(nodeClass));
       if (!chosen) return undefined;
       const metadata = {
