@@ -26,13 +26,17 @@ function taintPatch(node: Node, wanted: boolean): Patch | undefined {
 /** Marks the claims that differ from what their pool and class would launch now, and steers pods away from their nodes. */
 export function driftDetection(deps: Uses): Controller {
   const { state, cloud, offerings, runtime } = deps;
+  const isListed = (claim: NodeClaim): boolean | undefined => {
+    if (offerings.purchaseOf(claim)) return true;
+    return offerings.withdrawals.confirmed.has(claim.metadata.name) ? false : undefined;
+  };
   const judge = (claim: NodeClaim): DriftVerdict => {
     const subject = {
       claim,
       node: state.nodeOf(claim),
       pool: state.poolOf(claim),
       nodeClass: state.classOf(claim),
-      listed: offerings.status.kind === "loaded" ? offerings.purchaseOf(claim) !== undefined : undefined,
+      listed: isListed(claim),
       now: runtime.clock.now(),
     };
     return judgeDrift(subject, cloud);
@@ -69,6 +73,7 @@ export function driftDetection(deps: Uses): Controller {
       let revision = cloud.catalog.revision;
       offerings.changes.add(() => {
         if (revision !== cloud.catalog.revision) enqueueAll();
+        else for (const name of offerings.withdrawals.confirmed) enqueue(name);
         revision = cloud.catalog.revision;
       });
     },

@@ -25,7 +25,7 @@ export interface Subject {
   node: Node | undefined;
   pool: NodePool | undefined;
   nodeClass: NodeClass | undefined;
-  /** Whether the class lists the claim's offering, available or not. Undefined until sizes are known. */
+  /** Whether the class lists the claim's offering, available or not. Undefined until its absence is confirmed. */
   listed: boolean | undefined;
   now: number;
 }

@@ -14,6 +14,7 @@ import type { ClusterState } from "../state/cluster-state.ts";
 import { Listeners } from "../state/listeners.ts";
 import { applyBlocks } from "./blocks.ts";
 import type { Lessons } from "./lessons.ts";
+import { Withdrawals } from "./withdrawals.ts";
 
 export interface Purchase {
   instanceType: InstanceType;
@@ -35,6 +36,7 @@ export class Offerings {
   /** Fires when the catalog, the lessons or the prices change. */
   readonly changes = new Listeners();
   readonly prices: PriceBook;
+  readonly withdrawals: Withdrawals;
   /** Keyed by the cached object, so that an entry goes with each version of its class. */
   readonly #listings = new WeakMap<NodeClass, Listing>();
   readonly #cloud: Cloud;
@@ -51,6 +53,7 @@ export class Offerings {
     live: Pick<PriceUses, "options" | "optionChanges">,
   ) {
     this.prices = new PriceBook(this, { cloud, state, ...live });
+    this.withdrawals = new Withdrawals(state, (claim) => this.purchaseOf(claim) !== undefined);
     this.#cloud = cloud;
     this.#state = state;
     this.#lessons = lessons;
@@ -68,7 +71,9 @@ export class Offerings {
   async refresh(signal: AbortSignal): Promise<void> {
     try {
       await this.#cloud.catalog.refresh(signal);
+      this.withdrawals.noteGoodRead();
     } catch (error) {
+      this.withdrawals.noteFailedRead();
       this.#lastError = messageOf(error);
       throw error;
     } finally {

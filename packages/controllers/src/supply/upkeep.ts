@@ -1,9 +1,10 @@
-import { hours, minutes, seconds } from "@joiner/apis";
+import { type Duration, hours, minutes, seconds } from "@joiner/apis";
 import { type Controller, periodicController } from "../controller.ts";
 import type { Deps } from "../deps.ts";
 
 export function catalogRefresh({ offerings, runtime }: Pick<Deps, "offerings" | "runtime">): Controller {
-  return periodicController("catalog", hours(12), runtime, (signal) => offerings.refresh(signal));
+  const interval = (): Duration => (offerings.withdrawals.inDoubt ? minutes(5) : hours(12));
+  return periodicController("catalog", interval, runtime, (signal) => offerings.refresh(signal));
 }
 
 /** Stores new lessons, and forgets those that no longer hold. */
